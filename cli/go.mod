@@ -1,0 +1,7 @@
+module example.com/sigilo.git/cli
+
+go 1.26.0
+
+require example.com/sigilo.git/sdk v0.0.0-00010101000000-000000000000
+
+replace example.com/sigilo.git/sdk => ../sdk

@@ -1,0 +1,3 @@
+module example.com/sigilo.git/sdk
+
+go 1.26.0
