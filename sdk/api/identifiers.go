@@ -1,0 +1,155 @@
+package api
+
+// A Kind is a kind of identifier.
+type Kind string
+
+// The kinds. Phone numbers and e-mail addresses are found and masked, but not
+// validated or generated.
+const (
+	KindCPF   Kind = "cpf"
+	KindCNS   Kind = "cns"
+	KindCNPJ  Kind = "cnpj"
+	KindPIS   Kind = "pis"
+	KindPhone Kind = "phone"
+	KindEmail Kind = "email"
+
+	KindAll     Kind = "all"     // in FindOptions: every kind
+	KindUnknown Kind = "unknown" // in a Verdict: the value looks like no kind
+)
+
+// ValidateOptions says what to validate values as.
+type ValidateOptions struct {
+	// Kind, if empty, follows from the value's length; 11 digits mean a CPF.
+	Kind Kind `json:"kind,omitempty"`
+}
+
+// ValidateInput is one value to validate.
+type ValidateInput struct {
+	Value string `json:"value"`
+	Kind  Kind   `json:"kind,omitempty"` // as in ValidateOptions
+}
+
+// A Verdict says whether a value's check digits hold. It never says that the
+// number was issued.
+type Verdict struct {
+	Line   int    `json:"line,omitempty"` // from 1, where the input has lines
+	Kind   Kind   `json:"kind"`
+	Valid  bool   `json:"valid"`
+	Reason Reason `json:"reason,omitempty"`
+}
+
+// A Reason says why a value is invalid.
+type Reason string
+
+// The reasons.
+const (
+	ReasonLength         Reason = "length"
+	ReasonCharacters     Reason = "characters"
+	ReasonRepeatedDigits Reason = "repeated_digits"
+	ReasonPrefix         Reason = "prefix"
+	ReasonCheckDigits    Reason = "check_digits"
+	ReasonDigitsLost     Reason = "digits_lost" // a spreadsheet rounded it: 7,0E+14
+)
+
+// GenerateInput asks for synthetic identifiers, none of them twice.
+type GenerateInput struct {
+	Kind Kind   `json:"kind"`
+	Seed string `json:"seed,omitempty"` // the same seed gives the same numbers
+	Paging
+}
+
+// A Format is the syntax of a text file.
+type Format string
+
+// The formats. Office files and gzip are always told by their content.
+const (
+	FormatAuto Format = "auto" // the default
+	FormatText Format = "text"
+	FormatCSV  Format = "csv"
+	FormatJSON Format = "json"
+)
+
+// FindOptions says what to look for.
+type FindOptions struct {
+	Kinds     []Kind `json:"kinds,omitempty"`      // the default is CPF and CNS
+	ValidOnly bool   `json:"valid_only,omitempty"` // pass over suspects
+	Format    Format `json:"format,omitempty"`
+}
+
+// ScanOptions says what to look for, and whether to show it.
+type ScanOptions struct {
+	FindOptions
+	// Reveal fills in Finding.Value. That is the caller's own input, so it
+	// needs no scope.
+	Reveal bool `json:"reveal,omitempty"`
+}
+
+// A Style is what takes an identifier's place.
+type Style string
+
+// The styles.
+const (
+	StyleRedact    Style = "redact"    // [CPF]; the default
+	StylePartial   Style = "partial"   // ***.982.247-**
+	StylePseudonym Style = "pseudonym" // [CPF:<16 letters>], the same wherever the key is
+	StylePatient   Style = "patient"   // [<patient id>] if registered, else the pseudonym
+)
+
+// MaskOptions says what to mask, and how.
+type MaskOptions struct {
+	FindOptions
+	Style Style `json:"style,omitempty"`
+}
+
+// Scopes implements [Scoped].
+func (o MaskOptions) Scopes() []Scope {
+	if o.Style == StylePseudonym || o.Style == StylePatient {
+		return []Scope{ScopePseudonym}
+	}
+	return nil
+}
+
+// A Status says how sure a finding is.
+type Status string
+
+// The statuses.
+const (
+	// StatusValid means that the check digits hold.
+	StatusValid Status = "valid"
+	// StatusSuspect means that they fail, but the value has the identifier's
+	// own layout, follows its label, or sits in a column or key named for it.
+	StatusSuspect Status = "suspect"
+)
+
+// A Finding is one identifier in a file.
+type Finding struct {
+	*Position        // nil in an Office file
+	Part      string `json:"part,omitempty"` // in an Office file: Sheet1!B3
+	Kind      Kind   `json:"kind"`
+	Status    Status `json:"status"`
+	Value     string `json:"value,omitempty"` // only with ScanOptions.Reveal
+}
+
+// A Position is a place in a text file.
+type Position struct {
+	Line      int64 `json:"line"`       // from 1
+	Column    int64 `json:"column"`     // in characters, from 1
+	ByteStart int64 `json:"byte_start"` // into the input, after gunzipping
+	ByteEnd   int64 `json:"byte_end"`   // exclusive
+}
+
+// A Report sums up one file.
+type Report struct {
+	// Counts has an entry for each kind that was looked for.
+	Counts map[Kind]Tally `json:"counts"`
+	// Uninspected names the parts that could hide an identifier and were not
+	// read, such as images. A file that has any is not known to be clean. A
+	// long list ends with an entry that counts the rest.
+	Uninspected []string `json:"uninspected,omitempty"`
+}
+
+// A Tally counts the findings of one kind.
+type Tally struct {
+	Valid   int64 `json:"valid"`
+	Suspect int64 `json:"suspect"`
+}

@@ -1,0 +1,179 @@
+// Package api is the contract between the service and its clients: the
+// operations, their types, the error codes and the settings.
+//
+// Each operation is declared once, in operations.go. The service's route, the
+// SDK's method, the MCP tool's schema and /openapi.json all derive from that
+// declaration, so a mismatch between them fails to compile.
+//
+// The package holds no business rule and imports only the standard library.
+package api
+
+import (
+	"net/http"
+	"reflect"
+	"slices"
+	"strings"
+)
+
+// A Scope is a permission that a caller holds.
+type Scope string
+
+// Every operation needs one of these two scopes.
+const (
+	ScopeRead  Scope = "read"
+	ScopeWrite Scope = "write"
+)
+
+// Scoped is an input whose values can call for scopes beyond its operation's.
+type Scoped interface {
+	Scopes() []Scope
+}
+
+// Headers of the protocol.
+const (
+	// HeaderRequestID names a request in the service's log.
+	HeaderRequestID = "X-Request-Id"
+	// HeaderIdempotencyKey makes a write safe to repeat: the service answers
+	// a key that it has seen with the reply that it gave then.
+	HeaderIdempotencyKey = "Idempotency-Key"
+
+	// A stream has sent its status before it can know how it ends. So it ends
+	// with one of these trailers, in JSON, and without one it was cut short.
+	// A client that does not send "TE: trailers" gets a broken connection in
+	// place of TrailerError.
+	TrailerResult = "Stream-Result"
+	TrailerError  = "Stream-Error"
+)
+
+// An Operation is one thing that the service does.
+type Operation struct {
+	Name    string // also the name of its MCP tool and of its audit rows
+	Method  string
+	Path    string // {name} stands for the input's field of that JSON name
+	Summary string // also its MCP tool's description: every word costs tokens
+	Scope   Scope  // ScopeRead gives it a CLI command, ScopeWrite an MCP tool
+
+	Retry       bool // the SDK may send it again after a passing failure
+	Idempotent  bool // a second call with the same input changes nothing more
+	Destructive bool // it can overwrite or delete what is stored
+
+	// The rest follows from the operation's shape.
+	Uploads bool         // the request's body is the caller's raw bytes
+	Streams bool         // the reply is a stream, and Out is its trailer
+	In, Out reflect.Type // the input and the result
+	Item    reflect.Type // the type of a stream's JSON lines; nil for raw bytes
+}
+
+// The four shapes of an operation. Their type parameters tie a route, an SDK
+// method and a tool to the declaration.
+type (
+	// A Call answers an input with a result.
+	Call[In, Out any] struct{ *Operation }
+	// An Upload reads a body and answers with a result.
+	Upload[In, Out any] struct{ *Operation }
+	// A Lines operation answers a body, as it reads it, with JSON lines.
+	Lines[In, Item, Out any] struct{ *Operation }
+	// A Filter answers a body, as it reads it, with raw bytes.
+	Filter[In, Out any] struct{ *Operation }
+)
+
+func call[In, Out any](op Operation) Call[In, Out] {
+	return Call[In, Out]{declare[In, Out](op)}
+}
+
+func upload[In, Out any](op Operation) Upload[In, Out] {
+	op.Uploads = true
+	return Upload[In, Out]{declare[In, Out](op)}
+}
+
+func lines[In, Item, Out any](op Operation) Lines[In, Item, Out] {
+	op.Uploads, op.Streams, op.Item = true, true, reflect.TypeFor[Item]()
+	return Lines[In, Item, Out]{declare[In, Out](op)}
+}
+
+func filter[In, Out any](op Operation) Filter[In, Out] {
+	op.Uploads, op.Streams = true, true
+	return Filter[In, Out]{declare[In, Out](op)}
+}
+
+var declared []*Operation
+
+func declare[In, Out any](op Operation) *Operation {
+	op.In, op.Out = reflect.TypeFor[In](), reflect.TypeFor[Out]()
+	declared = append(declared, &op)
+	return &op
+}
+
+// Operations returns every operation, in the order of their declarations.
+func Operations() []*Operation { return slices.Clone(declared) }
+
+// A Place is the part of a request that carries a field.
+type Place string
+
+// The places.
+const (
+	InPath  Place = "path"
+	InQuery Place = "query"
+	InBody  Place = "body"
+)
+
+// A Field is one field of an operation's input.
+type Field struct {
+	Name     string // as in JSON
+	Place    Place
+	Required bool // it has neither omitempty nor omitzero
+	Type     reflect.Type
+}
+
+// Fields returns the fields of the operation's input. Those that the path does
+// not name travel as a JSON body where there is room for one, else in the query.
+func (op *Operation) Fields() []Field {
+	var fields []Field
+	for _, f := range reflect.VisibleFields(op.In) {
+		if f.Anonymous {
+			continue
+		}
+		name, options, _ := strings.Cut(f.Tag.Get("json"), ",")
+		place := InBody
+		switch {
+		case strings.Contains(op.Path, "{"+name+"}"):
+			place = InPath
+		case op.Uploads, op.Method == http.MethodGet, op.Method == http.MethodDelete:
+			place = InQuery
+		}
+		fields = append(fields, Field{name, place, !strings.Contains(options, "omit"), f.Type})
+	}
+	return fields
+}
+
+// Paging is part of the input of every list.
+type Paging struct {
+	// Limit is the most items to return. The service may return fewer and a
+	// cursor; the SDK's iterators go on until Limit or, at zero, to the end.
+	Limit int `json:"limit,omitempty"`
+	// Cursor is the Next of the page before. The SDK's iterators set it.
+	Cursor string `json:"cursor,omitempty"`
+}
+
+// A Page is one reply of a list.
+type Page[T any] struct {
+	Items []T    `json:"items"`
+	Next  string `json:"next,omitempty"` // empty on the last page
+}
+
+// Health says what a client is talking to.
+type Health struct {
+	Version string  `json:"version"`
+	Caller  string  `json:"caller"`
+	Scopes  []Scope `json:"scopes"`
+	// Checks are the service's parts, in the order in which they depend on
+	// each other.
+	Checks []Check `json:"checks"`
+}
+
+// A Check is the state of one part of the service.
+type Check struct {
+	Name   string `json:"name"`
+	Detail string `json:"detail,omitempty"`
+	Error  *Error `json:"error,omitempty"` // nil if the part works
+}

@@ -1,0 +1,31 @@
+// Package caller carries who is asking, and for what, from the HTTP server to
+// the code that writes audit rows. It knows neither HTTP nor SQL.
+package caller
+
+import (
+	"context"
+
+	"example.com/sigilo.git/sdk/api"
+)
+
+// A Caller is the authenticated origin of one request.
+type Caller struct {
+	Name   string // a token's name or, in embedded mode, the local user's
+	Scopes []api.Scope
+
+	Operation      string // the name of the operation asked for
+	IdempotencyKey string // empty if the request has none
+}
+
+type key struct{}
+
+// With returns a context that carries c.
+func With(ctx context.Context, c Caller) context.Context {
+	return context.WithValue(ctx, key{}, c)
+}
+
+// From returns the context's caller, or one with no name and no scopes.
+func From(ctx context.Context) Caller {
+	c, _ := ctx.Value(key{}).(Caller)
+	return c
+}
