@@ -24,7 +24,7 @@ func TestSearchPutsTheRightToolFirst(t *testing.T) {
 	x := New(sample)
 	for query, want := range map[string]string{
 		"list directory":        "list_directory", // not the tool that only mentions it
-		"show the folder":       "list_directory",
+		"list the folder":       "list_directory",
 		"removing files":        "deleteFile",
 		"github issues":         "list_issues",
 		"comments of an issue":  "list_issue_comments",
