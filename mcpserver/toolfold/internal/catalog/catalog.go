@@ -1,0 +1,127 @@
+// Package catalog holds tool definitions as their servers sent them, and reads
+// and writes saved lists of them. Schemas stay raw JSON, since key order changes
+// the token count and decoding rounds big numbers. It starts no server and
+// applies no policy.
+package catalog
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// Server is one server's tools, in the order sent.
+type Server struct {
+	Name         string
+	Instructions string
+	Tools        []Tool
+}
+
+// Tool is one definition. Absent parts are nil.
+type Tool struct {
+	Server       string
+	Name         string
+	Description  string
+	InputSchema  json.RawMessage
+	OutputSchema json.RawMessage
+	Annotations  json.RawMessage
+	Raw          json.RawMessage // the whole definition, unknown fields included
+}
+
+// ParseTool reads one element of a tools/list result.
+func ParseTool(server string, raw json.RawMessage) (Tool, error) {
+	// A map, because a struct would also match keys in another letter case, and
+	// so read a definition differently from the client that shows it.
+	var fields map[string]json.RawMessage
+	if err := json.Unmarshal(raw, &fields); err != nil {
+		return Tool{}, errors.New("a tool's definition is not a JSON object")
+	}
+	field := func(keys ...string) json.RawMessage {
+		for _, key := range keys {
+			if v := fields[key]; v != nil && string(v) != "null" {
+				return v
+			}
+		}
+		return nil
+	}
+	t := Tool{
+		Server: server,
+		// Python's SDK and the model APIs save these in snake case.
+		InputSchema:  field("inputSchema", "input_schema"),
+		OutputSchema: field("outputSchema", "output_schema"),
+		Annotations:  field("annotations"),
+		Raw:          raw,
+	}
+	if json.Unmarshal(field("name"), &t.Name) != nil || t.Name == "" {
+		return Tool{}, errors.New("a tool has no name")
+	}
+	if d := field("description"); d != nil && json.Unmarshal(d, &t.Description) != nil {
+		return Tool{}, fmt.Errorf("the description of %q is not a string", t.Name)
+	}
+	return t, nil
+}
+
+// ID is "server/tool". Either part may itself hold a slash, so look ids up
+// rather than split them.
+func (t Tool) ID() string { return t.Server + "/" + t.Name }
+
+// Hint returns a boolean annotation, such as "readOnlyHint", and whether the
+// server gave it.
+func (t Tool) Hint(name string) (value, given bool) {
+	var hints map[string]any
+	if json.Unmarshal(t.Annotations, &hints) != nil {
+		return false, false
+	}
+	value, given = hints[name].(bool)
+	return value, given
+}
+
+// Hash identifies the description, schemas and annotations, whatever their key
+// order, spacing and escapes. Locks store it, so it must never change.
+func (t Tool) Hash() string {
+	b := appendString([]byte("["), t.Description)
+	for _, part := range []json.RawMessage{t.InputSchema, t.OutputSchema, t.Annotations} {
+		v := parse(part)
+		sortKeys(v)
+		b = appendValue(append(b, ','), v)
+	}
+	sum := sha256.Sum256(append(b, ']'))
+	return "sha256:" + hex.EncodeToString(sum[:])
+}
+
+// Definitions is what a model is sent for tools: the compact JSON array of
+// {"name","description","input_schema"}, with nothing escaped that need not be.
+func Definitions(tools []Tool) string {
+	b := []byte("[")
+	for i, t := range tools {
+		if i > 0 {
+			b = append(b, ',')
+		}
+		b = appendString(append(b, `{"name":`...), t.Name)
+		b = appendString(append(b, `,"description":`...), t.Description)
+		if t.InputSchema != nil {
+			b = appendValue(append(b, `,"input_schema":`...), parse(t.InputSchema))
+		}
+		b = append(b, '}')
+	}
+	return string(append(b, ']'))
+}
+
+// Printable makes a server's text safe for one line of a terminal: white space
+// collapses, and control and invisible characters are spelled out.
+func Printable(text string) string {
+	var b strings.Builder
+	for _, r := range strings.Join(strings.Fields(text), " ") {
+		if unicode.IsGraphic(r) {
+			b.WriteRune(r)
+		} else {
+			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	return b.String()
+}

@@ -1,0 +1,102 @@
+// Package cli is toolfold's command line: flags in, text out. Each command is a
+// file with an options struct, a constructor that only parses, and a function
+// that does the work. No rule about tools lives here.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"example.com/sigilo.git/mcpserver/toolfold/internal/catalog"
+)
+
+// App is what a command may use of the process that it runs in.
+type App struct {
+	In       io.Reader
+	Out, Err io.Writer
+	Version  string
+}
+
+func newRoot(app *App) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "toolfold",
+		Short: "Measure, audit and fold the MCP tools that an agent carries",
+		Example: `  toolfold bill                 what your agents' tools cost on every turn
+  toolfold audit                what to fix
+  toolfold import claude-code   put a client's servers behind one gateway`,
+		Version:       app.Version,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetVersionTemplate("toolfold {{.Version}}\n")
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
+	})
+
+	// What the tools cost.
+	root.AddCommand(newTrustCommand(app))
+
+	// Reaching them.
+
+	// Finding and scripting them.
+
+	return root
+}
+
+// Exit codes other than 0.
+const (
+	exitNo          = 1 // findings, or a tool's or a script's error
+	exitUsage       = 2 // bad usage, unreadable input or a refused call
+	exitUnreachable = 3 // a server could not be reached
+	exitInterrupted = 130
+)
+
+// exitError gives an error its exit code; any other error is exitUsage. With a
+// nil err, the command has already said all there is to say.
+type exitError struct {
+	code int
+	err  error
+}
+
+func (e exitError) Error() string { return fmt.Sprint(e.err) }
+func (e exitError) Unwrap() error { return e.err }
+
+// Run runs one command line and returns its exit code.
+func (app *App) Run(ctx context.Context, args []string) int {
+	root := newRoot(app)
+	root.SetArgs(append([]string{}, args...)) // given nil, cobra reads os.Args
+	root.SetIn(app.In)
+	root.SetOut(app.Out)
+	root.SetErr(app.Err)
+	err := root.ExecuteContext(ctx)
+	if err == nil {
+		return 0
+	}
+	if ctx.Err() != nil {
+		return exitInterrupted
+	}
+	exit, ok := errors.AsType[exitError](err)
+	if !ok {
+		exit = exitError{exitUsage, err}
+	}
+	if exit.err != nil {
+		app.warnf("%v", err)
+	}
+	return exit.code
+}
+
+// warnf writes to stderr. A message may quote a server, so it is made printable.
+func (app *App) warnf(format string, args ...any) {
+	prefix := "toolfold: "
+	for line := range strings.Lines(fmt.Sprintf(format, args...)) {
+		if line = catalog.Printable(line); line != "" {
+			fmt.Fprintln(app.Err, prefix+line)
+			prefix = "  "
+		}
+	}
+}

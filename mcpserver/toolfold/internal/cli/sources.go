@@ -1,0 +1,83 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"example.com/sigilo.git/mcpserver/toolfold/internal/config"
+	"example.com/sigilo.git/mcpserver/toolfold/internal/inventory"
+)
+
+// sourceFlags are the flags that say where the tools come from. A command adds
+// the groups that it takes; without addReach, loading starts nothing.
+type sourceFlags struct {
+	inventory.Sources
+	inventory.Options
+}
+
+// addSafe adds the sources that cannot name a command to run or swap the lock.
+// They are all that read and search take, since users allow those unprompted.
+func (f *sourceFlags) addSafe(cmd *cobra.Command) {
+	cmd.Flags().StringArrayVar(&f.Catalogs, "catalog", nil, "a saved catalog or tools/list result in `FILE` (repeatable)")
+	cmd.Flags().StringVar(&f.Client, "client", "", "use the servers of the client `NAME`: "+strings.Join(config.ClientNames(), ", "))
+}
+
+// addAll adds every source.
+func (f *sourceFlags) addAll(cmd *cobra.Command) {
+	f.addSafe(cmd)
+	cmd.Flags().StringArrayVar(&f.Configs, "config", nil, "a config `FILE` in any client's format (repeatable)")
+	cmd.Flags().StringVar(&f.Lock, "lock", "", "the lock `FILE` (default toolfold.lock beside the config or catalog)")
+}
+
+// addReach lets the command start the servers whose lists are not cached.
+func (f *sourceFlags) addReach(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.Refresh, "refresh", false, "ask the servers again, instead of using their cached lists")
+	cmd.Flags().DurationVar(&f.Timeout, "timeout", 30*time.Second, "how long to wait for each server")
+}
+
+// load returns all the sources as one inventory.
+func (f *sourceFlags) load(ctx context.Context) (*inventory.Inventory, error) {
+	if err := f.checkLock(); err != nil {
+		return nil, err
+	}
+	return inventory.Load(ctx, f.Sources, f.Options)
+}
+
+// checkLock keeps a mistyped --lock from meaning no lock at all.
+func (f *sourceFlags) checkLock() error {
+	if _, err := os.Stat(f.Lock); f.Lock != "" && err != nil {
+		return fmt.Errorf("--lock: %w; toolfold audit --update makes one", err)
+	}
+	return nil
+}
+
+// reportMissing names the missing servers on stderr. It returns the error that
+// the command should end with, once it has reported on the rest.
+func (app *App) reportMissing(all ...*inventory.Inventory) error {
+	var reasons []string
+	names := map[string][]string{}
+	for _, inv := range all {
+		for _, m := range inv.Missing {
+			reason := m.Err.Error()
+			if names[reason] == nil {
+				reasons = append(reasons, reason)
+			}
+			if !slices.Contains(names[reason], m.Name) {
+				names[reason] = append(names[reason], m.Name)
+			}
+		}
+	}
+	for _, reason := range reasons {
+		app.warnf("missing %s: %s", strings.Join(names[reason], ", "), reason)
+	}
+	if reasons == nil {
+		return nil
+	}
+	return exitError{code: exitUnreachable}
+}

@@ -1,0 +1,179 @@
+package inventory
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"example.com/sigilo.git/mcpserver/toolfold/internal/catalog"
+	"example.com/sigilo.git/mcpserver/toolfold/internal/config"
+	"example.com/sigilo.git/mcpserver/toolfold/internal/lock"
+)
+
+// maxStarting bounds the servers being listed at once. Most of the time is
+// waiting, but each Node server holds some 80 MB while it lasts.
+const maxStarting = 32
+
+// ErrNotCached is why a server is missing when nothing may be started.
+var ErrNotCached = errors.New("its tools are not cached yet: run toolfold list")
+
+// listing is one server's answer, shared by all the entries that run it.
+type listing struct {
+	list catalog.Server
+	at   time.Time
+	err  error
+}
+
+func load(ctx context.Context, sources Sources, configs []*config.Config, opts Options) ([]*Inventory, error) {
+	// Files first, so that a broken lock or catalog stops us before anything starts.
+	locks := lockSet{override: sources.Lock, read: map[string]*lock.Lock{}}
+	for _, c := range configs {
+		if opts.Only != nil {
+			c.Servers = slices.DeleteFunc(c.Servers, func(s config.Server) bool { return !opts.Only(s.Name) })
+			c.Problems = slices.DeleteFunc(c.Problems, func(p config.Problem) bool { return !opts.Only(p.Name) })
+		}
+		for _, s := range c.Servers {
+			if err := locks.load(s.File); err != nil {
+				return nil, err
+			}
+		}
+	}
+	saved, err := readCatalogs(sources.Catalogs, configs[0], locks)
+	if err != nil {
+		return nil, err
+	}
+	listings := listAll(ctx, configs, opts)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+
+	var all []*Inventory
+	for _, c := range configs {
+		inv := &Inventory{Source: c.Name, Gateways: c.Gateways}
+		for _, entry := range c.Servers {
+			l := listings[entry.Key()]
+			if l.err != nil {
+				inv.Missing = append(inv.Missing, Missing{entry.Name, l.err, &entry, locks.path(entry.File)})
+				continue
+			}
+			s := locks.server(entry, l.list)
+			s.Listed = l.at
+			inv.Servers = append(inv.Servers, s)
+		}
+		for _, p := range c.Problems {
+			inv.Missing = append(inv.Missing, Missing{p.Name, p.Err, nil, locks.path(p.File)})
+		}
+		inv.Servers = append(inv.Servers, saved...)
+		all = append(all, inv)
+	}
+	return all, nil
+}
+
+func readCatalogs(paths []string, beside *config.Config, locks lockSet) ([]Server, error) {
+	declared := map[string]string{}
+	for _, s := range beside.Servers {
+		declared[s.Name] = s.File
+	}
+	var servers []Server
+	for _, path := range paths {
+		lists, err := catalog.ReadFile(path)
+		if err != nil {
+			return nil, err
+		}
+		if path, err = filepath.Abs(path); err != nil {
+			return nil, err
+		}
+		if err := locks.load(path); err != nil {
+			return nil, err
+		}
+		for _, list := range lists {
+			if first, twice := declared[list.Name]; twice {
+				return nil, fmt.Errorf("%s and %s both have a server named %q: rename one", first, path, list.Name)
+			}
+			declared[list.Name] = path
+			servers = append(servers, locks.server(config.Server{Name: list.Name, File: path}, list))
+		}
+	}
+	return servers, nil
+}
+
+// listAll gets each distinct server's list once, in parallel, by its Key.
+func listAll(ctx context.Context, configs []*config.Config, opts Options) map[string]*listing {
+	listings := map[string]*listing{}
+	slots := make(chan struct{}, maxStarting)
+	var wg sync.WaitGroup
+	for _, c := range configs {
+		for _, s := range c.Servers {
+			if listings[s.Key()] != nil {
+				continue
+			}
+			l := new(listing)
+			listings[s.Key()] = l
+			wg.Go(func() {
+				slots <- struct{}{}
+				defer func() { <-slots }()
+				*l = listOne(ctx, s, opts)
+			})
+		}
+	}
+	wg.Wait()
+	return listings
+}
+
+func listOne(ctx context.Context, s config.Server, opts Options) listing {
+	if !opts.Refresh {
+		if l, current, ok := cached(s); ok && (current || opts.List == nil) {
+			return l
+		}
+	}
+	if opts.List == nil {
+		return listing{err: ErrNotCached}
+	}
+	expanded, err := s.Expand()
+	if err != nil {
+		return listing{err: err}
+	}
+	if opts.Timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, opts.Timeout)
+		defer cancel()
+	}
+	list, err := opts.List(ctx, expanded)
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = fmt.Errorf("no answer in %s: try a longer --timeout", opts.Timeout)
+	}
+	if err != nil {
+		return listing{err: err}
+	}
+	// In a read-only home the list is still good; it is only asked for again.
+	_ = Store(s, list)
+	return listing{list: list, at: time.Now()}
+}
+
+// lockSet finds the lock for each config or catalog, and reads it once.
+type lockSet struct {
+	override string
+	read     map[string]*lock.Lock
+}
+
+func (ls lockSet) path(file string) string {
+	return cmp.Or(ls.override, filepath.Join(filepath.Dir(file), lock.FileName))
+}
+
+func (ls lockSet) load(file string) (err error) {
+	path := ls.path(file)
+	if _, done := ls.read[path]; !done {
+		ls.read[path], err = lock.Read(path)
+	}
+	return err
+}
+
+func (ls lockSet) server(entry config.Server, list catalog.Server) Server {
+	path := ls.path(entry.File)
+	return Server{Name: entry.Name, Config: entry, LockPath: path, Lock: ls.read[path]}.WithList(list)
+}

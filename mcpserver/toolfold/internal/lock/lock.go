@@ -1,0 +1,150 @@
+// Package lock reads and writes toolfold.lock, a team's record of the tools
+// that it has reviewed. What a status permits is for package policy to say.
+package lock
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/sigilo.git/mcpserver/toolfold/internal/catalog"
+	"example.com/sigilo.git/mcpserver/toolfold/internal/home"
+	"example.com/sigilo.git/mcpserver/toolfold/internal/textfile"
+)
+
+// FileName is the lock's name beside a config or a catalog.
+const FileName = "toolfold.lock"
+
+const version = 1
+
+// Status is where a tool stands with the team.
+type Status string
+
+// The statuses. People set all but Active by editing the file.
+const (
+	Active     Status = "active"
+	Deprecated Status = "deprecated"
+	Staging    Status = "staging"
+	Blocked    Status = "blocked"
+)
+
+// Entry is the record of one tool. Its dates are YYYY-MM-DD.
+type Entry struct {
+	Hash     string `json:"hash"`
+	Status   Status `json:"status"`
+	Added    string `json:"added"`
+	AddedBy  string `json:"added_by"`
+	Reviewed string `json:"reviewed"`
+}
+
+// Lock maps tool ids to their records.
+type Lock struct {
+	Version int              `json:"version"`
+	Tools   map[string]Entry `json:"tools"`
+}
+
+// Read returns the lock at path, or nil if there is no such file. A lock that
+// is not fully understood is an error: guessing could unblock a tool.
+func Read(path string) (*Lock, error) {
+	data, err := textfile.Read(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	l, err := parse(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w; repair the lock, or restore it from version control", path, err)
+	}
+	return l, nil
+}
+
+func parse(data []byte) (*Lock, error) {
+	data, err := textfile.JSON(data)
+	if err != nil {
+		return nil, err
+	}
+	var file struct {
+		Version int
+		Tools   json.RawMessage
+	}
+	if err := json.Unmarshal(data, &file); err != nil || file.Version != version {
+		return nil, fmt.Errorf(`this toolfold reads only {"version":%d,"tools":{…}}`, version)
+	}
+	members, err := textfile.Members(file.Tools)
+	if err != nil {
+		return nil, fmt.Errorf(`"tools" is %w`, err)
+	}
+	l := &Lock{Version: version, Tools: make(map[string]Entry, len(members))}
+	for _, m := range members {
+		if _, twice := l.Tools[m.Key]; twice {
+			return nil, fmt.Errorf("%q is there twice", m.Key)
+		}
+		var e Entry
+		if json.Unmarshal(m.Value, &e) != nil {
+			return nil, fmt.Errorf("%q must be an object of strings", m.Key)
+		}
+		e.Status = Status(strings.ToLower(strings.TrimSpace(string(e.Status))))
+		if !slices.Contains([]Status{Active, Deprecated, Staging, Blocked}, e.Status) {
+			return nil, fmt.Errorf("%q has the status %q, not active, deprecated, staging or blocked", m.Key, e.Status)
+		}
+		l.Tools[m.Key] = e
+	}
+	return l, nil
+}
+
+// Write saves l with its ids sorted, so that a review is a small diff.
+func (l *Lock) Write(path string) error {
+	data, err := json.MarshalIndent(l, "", "  ")
+	if err != nil {
+		return err
+	}
+	return home.Replace(path, append(data, '\n'), 0o644)
+}
+
+// Gone lists the active entries that match none of tools. The entries of the
+// servers that are down do not count, since nothing is known of them.
+func (l *Lock) Gone(tools []catalog.Tool, down []string) []string {
+	present := make(map[string]bool, len(tools))
+	for _, t := range tools {
+		present[t.ID()] = true
+	}
+	var gone []string
+	for id, e := range l.Tools {
+		isDown := func(server string) bool { return strings.HasPrefix(id, server+"/") }
+		if e.Status == Active && !present[id] && !slices.ContainsFunc(down, isDown) {
+			gone = append(gone, id)
+		}
+	}
+	slices.Sort(gone)
+	return gone
+}
+
+// Update returns old, which may be nil, after a review of tools by the named
+// person. A status that people set stays even when its tool is gone, so that a
+// blocked tool cannot come back as a new one.
+func Update(old *Lock, tools []catalog.Tool, down []string, by string, now time.Time) *Lock {
+	l := &Lock{Version: version, Tools: map[string]Entry{}}
+	if old != nil {
+		maps.Copy(l.Tools, old.Tools)
+	}
+	for _, id := range l.Gone(tools, down) {
+		delete(l.Tools, id)
+	}
+	today := now.Format(time.DateOnly)
+	for _, t := range tools {
+		e, known := l.Tools[t.ID()]
+		if !known {
+			e = Entry{Status: Active, Added: today, AddedBy: by}
+		}
+		e.Hash, e.Reviewed = t.Hash(), today
+		l.Tools[t.ID()] = e
+	}
+	return l
+}
