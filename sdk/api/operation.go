@@ -9,10 +9,8 @@
 package api
 
 import (
-	"net/http"
 	"reflect"
 	"slices"
-	"strings"
 )
 
 // A Scope is a permission that a caller holds.
@@ -106,45 +104,6 @@ func declare[In, Out any](op Operation) *Operation {
 
 // Operations returns every operation, in the order of their declarations.
 func Operations() []*Operation { return slices.Clone(declared) }
-
-// A Place is the part of a request that carries a field.
-type Place string
-
-// The places.
-const (
-	InPath  Place = "path"
-	InQuery Place = "query"
-	InBody  Place = "body"
-)
-
-// A Field is one field of an operation's input.
-type Field struct {
-	Name     string // as in JSON
-	Place    Place
-	Required bool // it has neither omitempty nor omitzero
-	Type     reflect.Type
-}
-
-// Fields returns the fields of the operation's input. Those that the path does
-// not name travel as a JSON body where there is room for one, else in the query.
-func (op *Operation) Fields() []Field {
-	var fields []Field
-	for _, f := range reflect.VisibleFields(op.In) {
-		if f.Anonymous {
-			continue
-		}
-		name, options, _ := strings.Cut(f.Tag.Get("json"), ",")
-		place := InBody
-		switch {
-		case strings.Contains(op.Path, "{"+name+"}"):
-			place = InPath
-		case op.Uploads, op.Method == http.MethodGet, op.Method == http.MethodDelete:
-			place = InQuery
-		}
-		fields = append(fields, Field{name, place, !strings.Contains(options, "omit"), f.Type})
-	}
-	return fields
-}
 
 // Paging is part of the input of every list.
 type Paging struct {

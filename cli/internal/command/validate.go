@@ -1,0 +1,72 @@
+package command
+
+import (
+	"context"
+	"errors"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"example.com/sigilo.git/cli/internal/console"
+	"example.com/sigilo.git/sdk/api"
+)
+
+// checkedKinds are the kinds that have check digits.
+var checkedKinds = []api.Kind{api.KindCPF, api.KindCNS, api.KindCNPJ, api.KindPIS}
+
+func newValidate(env *console.Env) *cobra.Command {
+	var opts api.ValidateOptions
+	cmd := &cobra.Command{
+		Use:   "validate [VALUE...]",
+		Short: "Check the check digits of CPF, CNS, CNPJ or PIS numbers",
+		Long: `Check the check digits of each value or, with none, of each line of stdin.
+Prints the position, the kind and the verdict, and exits 1 if any is invalid.
+Valid does not mean that the number was issued.`,
+		Example: "  sigilo validate 529.982.247-25 '700 0000 0000 0005'\n  sigilo validate --kind pis < numbers.txt",
+	}
+	cmd.Flags().StringVar((*string)(&opts.Kind), "kind", "", "cpf, cns, cnpj or pis (default: by length)")
+	console.Choices(cmd, "kind", checkedKinds...)
+	return env.Read(cmd, func(ctx context.Context, values []string) error {
+		if len(values) == 0 {
+			return validateStdin(ctx, env, opts)
+		}
+		return validateValues(ctx, env, opts, values)
+	}, api.Validate.Operation, api.ValidateLines.Operation)
+}
+
+func validateValues(ctx context.Context, env *console.Env, opts api.ValidateOptions, values []string) error {
+	for i, value := range values {
+		verdict, err := env.Reader.Validate(ctx, api.ValidateInput{Value: value, Kind: opts.Kind})
+		if err != nil {
+			return err
+		}
+		verdict.Line = i + 1
+		if err := printVerdict(env, verdict); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func validateStdin(ctx context.Context, env *console.Env, opts api.ValidateOptions) error {
+	if console.IsTerminal(env.Stdin) {
+		env.Notef("type one value per line, and Ctrl-D to end")
+	}
+	empty := true
+	err := env.Reader.ValidateLines(ctx, env.Stdin, opts, func(verdict api.Verdict) error {
+		empty = false
+		return printVerdict(env, verdict)
+	})
+	if err == nil && empty { // exit code 0 would tell a script that its value is valid
+		return errors.New("no values; give them as arguments, or one per line on stdin")
+	}
+	return err
+}
+
+func printVerdict(env *console.Env, v api.Verdict) error {
+	if v.Valid {
+		return env.Print(v, strconv.Itoa(v.Line), string(v.Kind), "valid")
+	}
+	env.Fail(console.ErrNo)
+	return env.Print(v, strconv.Itoa(v.Line), string(v.Kind), "invalid", string(v.Reason))
+}
