@@ -1,0 +1,62 @@
+// Package upstream is the MCP client: it starts or dials one server, lists its
+// tools and calls them. Definitions, arguments and results stay the JSON that
+// was sent, and no error or log line repeats a secret of the config. It decides
+// nothing about which tool may run, and never repeats a call.
+package upstream
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+
+	"example.com/sigilo.git/mcpserver/toolfold/internal/catalog"
+	"example.com/sigilo.git/mcpserver/toolfold/internal/config"
+)
+
+// MaxMessage is the size of the largest message that a server may send.
+const MaxMessage = 128 << 20
+
+var (
+	errTooLarge = fmt.Errorf("it sent a message over %d MiB", MaxMessage>>20)
+	// errNotSent is the one failure after which a call is known not to have run.
+	errNotSent = errors.New("it closed the connection")
+)
+
+// Progress is a server's report on a call that is still running.
+type Progress struct {
+	Progress float64 `json:"progress"`
+	Total    float64 `json:"total,omitempty"`
+	Message  string  `json:"message,omitempty"`
+}
+
+// A ProtocolError is a server's answer to a call, when that is a JSON-RPC error
+// rather than a result.
+type ProtocolError struct {
+	Code    int64           `json:"code"`
+	Message string          `json:"message"`
+	Data    json.RawMessage `json:"data,omitempty"`
+}
+
+func (e *ProtocolError) Error() string { return fmt.Sprintf("%s (error %d)", e.Message, e.Code) }
+
+// List starts the server in the caller's environment, as a client would, asks
+// for its tools and ends it. Its errors leave naming the server to the caller.
+func List(ctx context.Context, cfg config.Server) (catalog.Server, error) {
+	return list(ctx, cfg, os.Environ())
+}
+
+// ListShared is [List] in the environment that the gateway would give the server.
+func ListShared(ctx context.Context, cfg config.Server) (catalog.Server, error) {
+	return list(ctx, cfg, Environ(cfg))
+}
+
+func list(ctx context.Context, cfg config.Server, env []string) (catalog.Server, error) {
+	s, err := connect(ctx, cfg, env, hooks{})
+	if err != nil {
+		return catalog.Server{}, err
+	}
+	defer s.close()
+	return s.list(ctx)
+}
