@@ -44,6 +44,7 @@ func newRoot(app *App) *cobra.Command {
 	// Reaching them.
 
 	// Finding and scripting them.
+	root.AddCommand(newSearchCommand(app), newTypesCommand(app))
 
 	return root
 }

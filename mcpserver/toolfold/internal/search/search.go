@@ -1,0 +1,113 @@
+// Package search finds tools and words the answer, the same for the gateway
+// and the shell. It sees only the tools that the policy lets be found, and it
+// starts no server.
+package search
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"example.com/sigilo.git/mcpserver/toolfold/internal/catalog"
+	"example.com/sigilo.git/mcpserver/toolfold/internal/inventory"
+	"example.com/sigilo.git/mcpserver/toolfold/rank"
+)
+
+// How many hits a search gives.
+const (
+	DefaultLimit = 5
+	MaxLimit     = 50
+)
+
+// maxQuery is how many bytes of a query are read.
+const maxQuery = 4096
+
+// Index is the active tools of some servers. It never changes, and is safe for
+// concurrent use.
+type Index struct {
+	tools        []inventory.Tool
+	byName       map[string][]int // by id, and by bare name
+	servers      []string
+	instructions map[string]string
+	ranker       func() *rank.Index
+}
+
+// New is cheap: the words are indexed at the first search.
+func New(servers []inventory.Server) *Index {
+	x := &Index{byName: map[string][]int{}, instructions: map[string]string{}}
+	for _, s := range servers {
+		before := len(x.tools)
+		for _, t := range s.Tools {
+			if t.Active() {
+				x.byName[t.ID()] = append(x.byName[t.ID()], len(x.tools))
+				x.byName[t.Name] = append(x.byName[t.Name], len(x.tools))
+				x.tools = append(x.tools, t)
+			}
+		}
+		if len(x.tools) > before {
+			x.servers = append(x.servers, s.Name)
+			x.instructions[s.Name] = s.Instructions
+		}
+	}
+	x.ranker = sync.OnceValue(func() *rank.Index {
+		tools := make([]rank.Tool, len(x.tools))
+		for i, t := range x.tools {
+			tools[i] = rank.Tool{Server: t.Server, Name: t.Name, Description: t.Description, InputSchema: t.InputSchema}
+		}
+		return rank.New(tools)
+	})
+	return x
+}
+
+// Result is the answer to one query.
+type Result struct {
+	Tools []inventory.Tool // best first
+	Exact bool             // the query was the id of the one tool
+	// Instructions are, for an exact id, those of the tool's server, capped.
+	Instructions string
+
+	servers []string
+}
+
+// Search returns the tool whose id is query, or else the best matches. A limit
+// under 1 means DefaultLimit.
+func (x *Index) Search(query string, limit int) Result {
+	query = strings.TrimSpace(query)
+	r := Result{servers: x.servers}
+	named := x.byName[query]
+	for _, i := range named {
+		if t := x.tools[i]; t.ID() == query {
+			r.Tools, r.Exact = []inventory.Tool{t}, true
+			r.Instructions = shorten(strings.TrimSpace(x.instructions[t.Server]), maxInstructions)
+			return r
+		}
+	}
+	if limit < 1 {
+		limit = DefaultLimit
+	}
+	limit = min(limit, MaxLimit)
+	// Whoever types a tool's very name wants it first, whatever the scores.
+	order := slices.Clone(named)
+	for _, hit := range x.ranker().Search(query[:min(len(query), maxQuery)], limit) {
+		if !slices.Contains(named, hit.Index) {
+			order = append(order, hit.Index)
+		}
+	}
+	for _, i := range order[:min(len(order), limit)] {
+		r.Tools = append(r.Tools, x.tools[i])
+	}
+	return r
+}
+
+// Unknown is the error for an id that no tool has. It names the nearest ids.
+func (x *Index) Unknown(id string) error {
+	var ids []string
+	for _, t := range x.Search(id, 3).Tools {
+		ids = append(ids, catalog.Printable(t.ID()))
+	}
+	if len(ids) == 0 {
+		return fmt.Errorf("no tool has the id %q; an id is server/tool. %s", shorten(id, 200), nameServers(x.servers))
+	}
+	return fmt.Errorf("no tool has the id %q; the nearest are %s", shorten(id, 200), strings.Join(ids, ", "))
+}
