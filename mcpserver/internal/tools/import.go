@@ -1,0 +1,62 @@
+package tools
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"example.com/sigilo.git/mcpserver/internal/bind"
+	"example.com/sigilo.git/sdk/api"
+)
+
+// maxErrors is how many rejected rows a model is shown. `sigilo patients check`
+// lists them all.
+const maxErrors = 20
+
+// importArgs has a path in place of the file, which keeps the rows out of the
+// model's context.
+type importArgs struct {
+	Path string `json:"path" jsonschema:"absolute"`
+	api.ImportOptions
+}
+
+type importResult api.ImportProgress
+
+func (r importResult) Partial() bool { return r.Rejected > 0 }
+
+func importPatients(ctx context.Context, call bind.Call, args importArgs) (importResult, error) {
+	result := importResult{Errors: []api.RowError{}}
+	file, err := open(args.Path, call.FromShell)
+	if err != nil {
+		if e, ok := errors.AsType[*fs.PathError](err); ok {
+			err = e.Err // a file's name may hold an identifier
+		}
+		return result, api.Invalidf("path", "%w", err)
+	}
+	defer file.Close()
+
+	result.ImportTotals, err = call.Writer.ImportPatients(ctx, file, args.ImportOptions, func(batch api.ImportProgress) error {
+		result.Errors = append(result.Errors, batch.Errors[:min(len(batch.Errors), maxErrors-len(result.Errors))]...)
+		rows := batch.Created + batch.Existing + batch.Rejected
+		call.Progress(rows, fmt.Sprintf("%d rows, %d rejected", rows, batch.Rejected))
+		return nil
+	})
+	return result, err
+}
+
+func open(path string, fromShell bool) (*os.File, error) {
+	if fromShell {
+		return os.Open(path)
+	}
+	if !filepath.IsAbs(path) {
+		return nil, errors.New("must be absolute, with no ~")
+	}
+	// A pipe could block for ever, and /dev/stdin is the protocol's own stream.
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, errors.New("must be one CSV or XLSX file, not a folder or a pipe")
+	}
+	return os.Open(path)
+}
