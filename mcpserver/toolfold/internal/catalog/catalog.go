@@ -70,6 +70,10 @@ func ParseTool(server string, raw json.RawMessage) (Tool, error) {
 // rather than split them.
 func (t Tool) ID() string { return t.Server + "/" + t.Name }
 
+// ClientName is the name that a model sees under a client that prefixes it, as
+// Claude Code and Codex do.
+func (t Tool) ClientName() string { return "mcp__" + t.Server + "__" + t.Name }
+
 // Hint returns a boolean annotation, such as "readOnlyHint", and whether the
 // server gave it.
 func (t Tool) Hint(name string) (value, given bool) {
@@ -110,6 +114,13 @@ func Definitions(tools []Tool) string {
 		b = append(b, '}')
 	}
 	return string(append(b, ']'))
+}
+
+// Summary is the first sentence of the description's first line.
+func (t Tool) Summary() string {
+	line, _, _ := strings.Cut(strings.TrimSpace(t.Description), "\n")
+	sentence, _, _ := strings.Cut(line, ". ")
+	return sentence
 }
 
 // Printable makes a server's text safe for one line of a terminal: white space

@@ -5,6 +5,7 @@ package tokens
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/tiktoken-go/tokenizer/codec"
 
@@ -45,4 +46,14 @@ func (c *Counter) Tools(tools []catalog.Tool) int {
 		return 0
 	}
 	return c.Text(catalog.Definitions(tools))
+}
+
+// Names counts what a client that defers definitions keeps in their place: each
+// tool's prefixed name on a line. The client's own search tool is not counted.
+func (c *Counter) Names(tools []catalog.Tool) int {
+	names := make([]string, len(tools))
+	for i, t := range tools {
+		names[i] = t.ClientName()
+	}
+	return c.Text(strings.Join(names, "\n"))
 }
