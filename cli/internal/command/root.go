@@ -28,6 +28,6 @@ Exit codes: 0 done; 1 the answer is no; 2 bad usage or unreadable input;
 		Example: "  sigilo patients list --name fulano",
 	}
 	patients.AddCommand(newPatientsList(env), newPatientsGet(env), newPatientsCheck(env))
-	root.AddCommand(newValidate(env), newGenerate(env), patients, newNotes(env), newAudit(env))
+	root.AddCommand(newValidate(env), newCount(env), newScan(env), newMask(env), newGenerate(env), patients, newNotes(env), newAudit(env))
 	return root
 }

@@ -1,0 +1,56 @@
+package command
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"example.com/sigilo.git/cli/internal/console"
+	"example.com/sigilo.git/sdk/api"
+)
+
+func newCount(env *console.Env) *cobra.Command {
+	var opts fileFlags
+	cmd := &cobra.Command{
+		Use:   "count [PATH...]",
+		Short: "Count the identifiers in files, folders or stdin",
+		Long: `Count the identifiers in files and folders or, with no path, in stdin.
+A suspect looks like an identifier, but its check digits fail.`,
+		Example: "  sigilo count export.csv\n  sigilo count reports --kinds all --exclude '*.pdf'",
+	}
+	opts.addTo(cmd)
+	return env.Read(cmd, func(ctx context.Context, paths []string) error {
+		return count(ctx, env, paths, opts)
+	}, api.Count.Operation)
+}
+
+func count(ctx context.Context, env *console.Env, paths []string, opts fileFlags) error {
+	find := opts.find()
+	files, err := newBatch(ctx, env, paths, opts.exclude, api.MaskOptions{FindOptions: find})
+	if err != nil {
+		return err
+	}
+	err = files.run(ctx, func(ctx context.Context, in input) (api.Report, error) {
+		return env.Reader.Count(ctx, in, find)
+	})
+	if err != nil {
+		return err
+	}
+	defer files.summarize("found")
+	files.noteNames()
+	if files.read == 0 && files.left > 0 {
+		return nil // zeros would call a file clean that was never read
+	}
+	if env.JSON {
+		return env.PrintJSON(files.totals)
+	}
+	for _, kind := range foundKinds {
+		if tally, ok := files.totals[kind]; ok {
+			if err := env.Print(tally, string(kind), fmt.Sprint(tally.Valid, " valid"), fmt.Sprint(tally.Suspect, " suspect")); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

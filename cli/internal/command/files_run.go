@@ -1,0 +1,163 @@
+package command
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"runtime"
+	"strings"
+
+	"example.com/sigilo.git/cli/internal/console"
+	"example.com/sigilo.git/cli/internal/names"
+	"example.com/sigilo.git/cli/internal/ordered"
+	"example.com/sigilo.git/cli/internal/progress"
+	"example.com/sigilo.git/cli/internal/walk"
+	"example.com/sigilo.git/sdk/api"
+)
+
+// maxWorkers bounds the files in hand at once. In embedded mode each has a
+// process of its own.
+const maxWorkers = 8
+
+// An input is one open file of a batch.
+type input struct {
+	io.Reader
+	index  int
+	info   fs.FileInfo    // nil unless it is a regular file
+	inTurn ordered.InTurn // the only way to the Env while files are read
+}
+
+// A readFunc sends one file to the service. Several run at once.
+type readFunc func(ctx context.Context, in input) (api.Report, error)
+
+// run reads every file of the batch, and names in order those that it could
+// not. It stops only at an error that the other files would meet too.
+func (b *batch) run(ctx context.Context, read readFunc) error {
+	workers := min(runtime.GOMAXPROCS(0), maxWorkers)
+	if b.raw {
+		workers = 1
+	}
+	bar := b.startBar()
+	defer bar.Stop()
+	err := ordered.Run(ctx, len(b.entries), workers, func(ctx context.Context, i int, next ordered.InTurn) {
+		in := input{index: i, inTurn: func(step func() error) error {
+			return next(func() error { return bar.Hidden(step) })
+		}}
+		var report api.Report
+		err := b.entries[i].Err
+		if b.entries[i].Readable() {
+			report, err = b.readFile(ctx, in, bar, read)
+		}
+		_ = in.inTurn(func() error { return b.record(i, report, err) }) // Run returns it
+	})
+	if err == nil && b.read+b.left == 0 {
+		b.env.Notef("no files to read")
+	}
+	return err
+}
+
+func (b *batch) readFile(ctx context.Context, in input, bar *progress.Bar, read readFunc) (api.Report, error) {
+	src := b.env.Stdin
+	if e := b.entries[in.index]; e.Path != walk.Stdin {
+		file, err := open(ctx, e.Path)
+		if err != nil {
+			return api.Report{}, err
+		}
+		defer file.Close()
+		src = file
+	} else if console.IsTerminal(src) {
+		_ = in.inTurn(func() error { b.env.Notef("reading what you type; Ctrl-D ends it"); return nil })
+	}
+	if info := stat(src); info != nil && info.Mode().IsRegular() {
+		if in.info = info; os.SameFile(info, stat(b.env.Stdout)) {
+			return api.Report{}, errors.New("not read, since stdout goes to it; send the output elsewhere")
+		}
+	}
+	in.Reader = bar.Reader(src)
+	return read(ctx, in)
+}
+
+// open is os.Open, except that waiting for a named pipe's writer ends with ctx.
+func open(ctx context.Context, path string) (*os.File, error) {
+	var file *os.File
+	var err error
+	opened := make(chan struct{})
+	go func() {
+		file, err = os.Open(path)
+		close(opened)
+	}()
+	select {
+	case <-opened:
+		return file, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+// record takes in the outcome of entry i.
+func (b *batch) record(i int, report api.Report, err error) error {
+	switch e := b.entries[i]; {
+	case err != nil:
+		b.left++
+		err = fmt.Errorf("%s: %w", b.shown[i], names.Drop(err))
+		switch api.CodeOf(err) {
+		case "", api.CodeUnreadable, api.CodeTooLarge, api.CodeInternal:
+			b.env.Fail(err)
+			return nil
+		}
+		if i < len(b.entries)-1 {
+			err = fmt.Errorf("stopped at %w", err)
+		}
+		return err
+	case e.Mode.IsDir():
+	case e.Mode&fs.ModeSymlink != 0:
+		b.left++
+		b.uninspected(i, "symbolic link, not followed")
+	case !e.Readable():
+		b.left++
+		b.uninspected(i, "not a regular file, not read")
+	default:
+		b.read++
+		for kind, tally := range report.Counts {
+			sum := b.totals[kind]
+			b.totals[kind] = api.Tally{Valid: sum.Valid + tally.Valid, Suspect: sum.Suspect + tally.Suspect}
+		}
+		if len(report.Uninspected) > 0 {
+			b.uninspected(i, "not inspected: "+strings.Join(report.Uninspected, ", "))
+		}
+	}
+	return nil
+}
+
+func (b *batch) uninspected(i int, what string) {
+	if b.strict {
+		b.env.Fail(api.Errorf(api.CodeUnreadable, "%s: %s", b.shown[i], what))
+	} else {
+		b.env.Notef("%s: %s", b.shown[i], what)
+	}
+}
+
+// startBar draws only where nothing else may be in mid-line on the terminal: not
+// a person typing, a masked file, or the next program of a pipeline.
+func (b *batch) startBar() *progress.Bar {
+	stdout := stat(b.env.Stdout)
+	show := console.IsTerminal(b.env.Stderr) && stdout != nil && stdout.Mode()&fs.ModeNamedPipe == 0 &&
+		(!b.raw || !console.IsTerminal(b.env.Stdout))
+	var total int64
+	known := true
+	for _, e := range b.entries {
+		total += e.Size
+		known = known && (e.Mode.IsRegular() || !e.Readable())
+		show = show && (e.Path != walk.Stdin || !console.IsTerminal(b.env.Stdin))
+	}
+	if !show {
+		return progress.Start(nil, 0)
+	}
+	if !known {
+		total = 0
+	}
+	return progress.Start(b.env.Stderr, total)
+}

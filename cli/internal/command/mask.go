@@ -1,0 +1,149 @@
+package command
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"example.com/sigilo.git/cli/internal/atomicfile"
+	"example.com/sigilo.git/cli/internal/console"
+	"example.com/sigilo.git/cli/internal/names"
+	"example.com/sigilo.git/cli/internal/outputs"
+	"example.com/sigilo.git/cli/internal/walk"
+	"example.com/sigilo.git/sdk/api"
+)
+
+type maskOptions struct {
+	fileFlags
+	style  api.Style
+	output string
+	force  bool
+}
+
+func newMask(env *console.Env) *cobra.Command {
+	var opts maskOptions
+	cmd := &cobra.Command{
+		Use:   "mask [PATH...]",
+		Short: "Copy files, folders or stdin with their identifiers masked",
+		Long: `Copy files and folders or, with no path, stdin, with their identifiers masked.
+The copy goes to stdout, or to -o, where files' names are masked too.
+Names, addresses and dates are not looked for: the copy is not anonymous.`,
+		Example: "  sigilo mask notes.txt\n  sigilo mask exports -o masked --style pseudonym",
+	}
+	opts.addTo(cmd)
+	cmd.Flags().StringVar((*string)(&opts.style), "style", "", "redact, partial, pseudonym or patient (default redact)")
+	cmd.Flags().StringVarP(&opts.output, "output", "o", "", "write to this `FILE|DIR`, each file whole or not at all")
+	cmd.Flags().BoolVar(&opts.force, "force", false, "let -o replace files")
+	console.Choices(cmd, "style", api.StyleRedact, api.StylePartial, api.StylePseudonym, api.StylePatient)
+	return env.Read(cmd, func(ctx context.Context, paths []string) error {
+		return mask(ctx, env, paths, opts)
+	}, api.Mask.Operation)
+}
+
+func mask(ctx context.Context, env *console.Env, paths []string, opts maskOptions) error {
+	how := api.MaskOptions{FindOptions: opts.find(), Style: opts.style}
+	files, err := newBatch(ctx, env, paths, opts.exclude, how, opts.output)
+	if err != nil {
+		return err
+	}
+	if opts.output == "" || opts.output == "-" {
+		err = maskToStdout(ctx, files, how)
+	} else {
+		err = maskToFiles(ctx, files, how, opts, len(paths) > 1)
+	}
+	if err == nil {
+		files.summarize("masked")
+	}
+	return err
+}
+
+func maskToStdout(ctx context.Context, files *batch, how api.MaskOptions) error {
+	for i, e := range files.entries {
+		if e.Mode.IsDir() {
+			return fmt.Errorf("%s is a folder; say where its copy goes with -o DIR", files.shown[i])
+		}
+	}
+	files.raw = true
+	textOnly := len(files.entries) > 1 || console.IsTerminal(files.env.Stdout)
+	return files.run(ctx, func(ctx context.Context, in input) (api.Report, error) {
+		return files.env.Reader.Mask(ctx, &stdout{files.env.Stdout, textOnly}, in, how)
+	})
+}
+
+// stdout can refuse a workbook or a gzip file, which would garble a terminal
+// and be broken by a file next to it. Both have a zero among their first bytes.
+type stdout struct {
+	out      io.Writer
+	textOnly bool
+}
+
+func (s *stdout) Write(p []byte) (int, error) {
+	if s.textOnly && bytes.IndexByte(p[:min(len(p), 16)], 0) >= 0 {
+		return 0, errors.New("not plain text, so it needs a file of its own; use -o")
+	}
+	s.textOnly = s.textOnly && len(p) == 0
+	n, err := s.out.Write(p)
+	if err != nil {
+		err = fmt.Errorf("cannot write the output: %w", names.Drop(err))
+	}
+	return n, err
+}
+
+func maskToFiles(ctx context.Context, files *batch, how api.MaskOptions, opts maskOptions, several bool) error {
+	env := files.env
+	plan, err := outputs.New(files.entries, files.shown, several, opts.output, files.names.Paths([]string{opts.output})[0])
+	if err != nil {
+		return err
+	}
+	if err := plan.Check(givenFiles(files), opts.force); err != nil {
+		return err
+	}
+	if err := plan.MakeFolders(); err != nil {
+		return err
+	}
+	return files.run(ctx, func(ctx context.Context, in input) (api.Report, error) {
+		var report api.Report
+		out, err := atomicfile.Create(plan.Path(in.index), in.info)
+		if err == nil {
+			defer out.Discard()
+			if report, err = env.Reader.Mask(ctx, out, in, how); err == nil {
+				err = out.Commit(opts.force)
+			}
+		}
+		if err != nil && api.CodeOf(err) == "" {
+			err = fmt.Errorf("cannot write %s: %w", plan.Shown(in.index), names.Drop(err))
+		}
+		if err != nil || !env.JSON {
+			return report, err
+		}
+		return report, in.inTurn(func() error {
+			return env.PrintJSON(struct {
+				Path   string `json:"path"`
+				Output string `json:"output"`
+				api.Report
+			}{files.shown[in.index], plan.Shown(in.index), report})
+		})
+	})
+}
+
+// givenFiles describes the files and folders that the command line names.
+func givenFiles(files *batch) (given []fs.FileInfo) {
+	for _, e := range files.entries {
+		var info fs.FileInfo
+		if e.Path == walk.Stdin {
+			info = stat(files.env.Stdin)
+		} else if e.Depth == 0 {
+			info, _ = os.Stat(e.Path) // the run names a path that fails
+		}
+		if info != nil {
+			given = append(given, info)
+		}
+	}
+	return given
+}

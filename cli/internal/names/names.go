@@ -1,0 +1,133 @@
+// Package names masks the identifiers in the names of files and folders, and
+// keeps the masked names apart. It cannot tell an identifier itself: it asks.
+package names
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// between stands between two names in the text that is masked, so that the end
+// of one and the start of the next are never read as one wrapped number. No
+// name has a slash.
+const between = "\nend/of/a/name/and/start/of/the/next\n"
+
+// A Table holds the masked form of each name that has an identifier.
+type Table map[string]string
+
+// Ask has every name in the paths masked, in one call of mask, as plain text.
+func Ask(paths []string, mask func(dst io.Writer, src io.Reader) error) (Table, error) {
+	var asked []string
+	var text, reply bytes.Buffer
+	seen := map[string]bool{}
+	for _, path := range paths {
+		for _, name := range split(path) {
+			if !seen[name] {
+				seen[name], asked = true, append(asked, name)
+				text.WriteString(between + plain(name))
+			}
+		}
+	}
+	if err := mask(&reply, &text); err != nil {
+		return nil, err
+	}
+	masked := strings.Split(reply.String(), between)[1:]
+	if len(masked) != len(asked) {
+		return nil, errors.New("the service did not give back every file's name")
+	}
+	table := Table{}
+	for i, name := range asked {
+		if masked[i] != plain(name) {
+			// A pseudonym has a colon, which Windows allows in no name.
+			table[name] = strings.ReplaceAll(masked[i], ":", "-")
+		}
+	}
+	return table, nil
+}
+
+// plain makes a name one line of valid UTF-8, whatever bytes it has.
+func plain(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, name)
+}
+
+func split(path string) []string { return strings.Split(filepath.ToSlash(path), "/") }
+
+// Paths returns the paths with their names masked. Names in one folder that
+// mask alike are numbered in the order given; the other names never change.
+func (t Table) Paths(paths []string) []string {
+	if len(t) == 0 {
+		return paths
+	}
+	folders := map[string]Folder{}
+	visit := func(path string, rename func(in Folder, dir, name string) string) string {
+		dir, parts := "", split(path)
+		for i, name := range parts {
+			if folders[dir] == nil {
+				folders[dir] = Folder{}
+			}
+			parts[i] = rename(folders[dir], dir, name)
+			dir += name + "/"
+		}
+		return filepath.FromSlash(strings.Join(parts, "/"))
+	}
+	for _, path := range paths {
+		visit(path, func(in Folder, _, name string) string {
+			if t[name] == "" {
+				in[strings.ToLower(name)] = 1
+			}
+			return name
+		})
+	}
+	given := map[string]string{}
+	masked := make([]string, len(paths))
+	for i, path := range paths {
+		masked[i] = visit(path, func(in Folder, dir, name string) string {
+			if t[name] == "" {
+				return name
+			}
+			if given[dir+name] == "" {
+				given[dir+name] = in.Take(t[name])
+			}
+			return given[dir+name]
+		})
+	}
+	return masked
+}
+
+// A Folder counts how often each name in it was asked for. It ignores case, as
+// the file systems of macOS and Windows do.
+type Folder map[string]int
+
+// Take returns name or, if that is taken, the like of name~2.txt.
+func (f Folder) Take(name string) string {
+	key := strings.ToLower(name)
+	if f[key]++; f[key] == 1 {
+		return name
+	}
+	stem := strings.TrimSuffix(name, ".gz")
+	stem = strings.TrimSuffix(stem, filepath.Ext(stem))
+	return f.Take(stem + "~" + strconv.Itoa(f[key]) + name[len(stem):])
+}
+
+// Drop returns the cause of an error of the operating system, without the paths
+// that it quotes.
+func Drop(err error) error {
+	if e, ok := errors.AsType[*os.PathError](err); ok {
+		return e.Err
+	}
+	if e, ok := errors.AsType[*os.LinkError](err); ok {
+		return e.Err
+	}
+	return err
+}
