@@ -73,15 +73,16 @@ func nameServers(servers []string) string {
 // Signature is a tool's arguments in one line: enough to make the call.
 func Signature(t catalog.Tool) string { return typescript.Signature(t.InputSchema) }
 
-// A full stop ends a sentence unless it follows a lone letter, as in "e.g.".
-var sentenceEnd = regexp.MustCompile(`[^\s.][^\s.][.!?]\s|[。！？]|\n\s*\n`)
+// sentenceEnd's groups end where a sentence does: at a full stop, unless it
+// follows a lone letter as in "e.g.", or at a line that the next does not carry on.
+var sentenceEnd = regexp.MustCompile(`([^\s.][^\s.][.!?])\s|([。！？])|(\n)\s*[^\s\p{Ll}]`)
 
 // Summary is the first sentence of a description, as one short, printable line.
 func Summary(description string) string {
 	description = strings.TrimSpace(description)
-	for _, end := range sentenceEnd.FindAllStringIndex(description, 3) {
-		if end[1] > 20 { // "Deprecated." alone would say too little.
-			description = description[:end[1]]
+	for _, m := range sentenceEnd.FindAllStringSubmatchIndex(description, 3) {
+		if end := max(m[3], m[5], m[7]); end > 16 { // "Deprecated." alone would say too little.
+			description = description[:end]
 			break
 		}
 	}
