@@ -39,7 +39,7 @@ func newRoot(app *App) *cobra.Command {
 	})
 
 	// What the tools cost.
-	root.AddCommand(newTrustCommand(app))
+	root.AddCommand(newListCommand(app), newBillCommand(app), newAuditCommand(app), newImportCommand(app), newTrustCommand(app))
 
 	// Reaching them.
 

@@ -12,6 +12,7 @@ import (
 
 	"example.com/sigilo.git/mcpserver/toolfold/internal/config"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/inventory"
+	"example.com/sigilo.git/mcpserver/toolfold/internal/upstream"
 )
 
 // sourceFlags are the flags that say where the tools come from. A command adds
@@ -37,6 +38,7 @@ func (f *sourceFlags) addAll(cmd *cobra.Command) {
 
 // addReach lets the command start the servers whose lists are not cached.
 func (f *sourceFlags) addReach(cmd *cobra.Command) {
+	f.List = upstream.List
 	cmd.Flags().BoolVar(&f.Refresh, "refresh", false, "ask the servers again, instead of using their cached lists")
 	cmd.Flags().DurationVar(&f.Timeout, "timeout", 30*time.Second, "how long to wait for each server")
 }
@@ -47,6 +49,14 @@ func (f *sourceFlags) load(ctx context.Context) (*inventory.Inventory, error) {
 		return nil, err
 	}
 	return inventory.Load(ctx, f.Sources, f.Options)
+}
+
+// loadEach returns an inventory for each client.
+func (f *sourceFlags) loadEach(ctx context.Context) ([]*inventory.Inventory, error) {
+	if err := f.checkLock(); err != nil {
+		return nil, err
+	}
+	return inventory.LoadEach(ctx, f.Sources, f.Options)
 }
 
 // checkLock keeps a mistyped --lock from meaning no lock at all.

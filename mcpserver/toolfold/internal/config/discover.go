@@ -42,6 +42,7 @@ type client struct {
 	dialect dialect
 	project string // relative to a project's folder
 	user    string
+	skills  string // relative to a project's folder, or to the home folder
 }
 
 func clients() []client {
@@ -54,12 +55,12 @@ func clients() []client {
 	user, _ := os.UserHomeDir()
 	apps, _ := os.UserConfigDir()
 	return []client{
-		{"claude-code", braces, ".mcp.json", in(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), user), ".claude.json")},
-		{"claude-desktop", literal, "", in(apps, "Claude", "claude_desktop_config.json")},
-		{"cursor", braces, ".cursor/mcp.json", in(user, ".cursor", "mcp.json")},
-		{"vscode", braces, ".vscode/mcp.json", in(apps, "Code", "User", "mcp.json")},
-		{"codex", literal, ".codex/config.toml", in(cmp.Or(os.Getenv("CODEX_HOME"), in(user, ".codex")), "config.toml")},
-		{"gemini", shell, ".gemini/settings.json", in(user, ".gemini", "settings.json")},
+		{"claude-code", braces, ".mcp.json", in(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), user), ".claude.json"), ".claude/skills"},
+		{"claude-desktop", literal, "", in(apps, "Claude", "claude_desktop_config.json"), ""},
+		{"cursor", braces, ".cursor/mcp.json", in(user, ".cursor", "mcp.json"), ""},
+		{"vscode", braces, ".vscode/mcp.json", in(apps, "Code", "User", "mcp.json"), ""},
+		{"codex", literal, ".codex/config.toml", in(cmp.Or(os.Getenv("CODEX_HOME"), in(user, ".codex")), "config.toml"), ".agents/skills"},
+		{"gemini", shell, ".gemini/settings.json", in(user, ".gemini", "settings.json"), ".agents/skills"},
 	}
 }
 
@@ -70,6 +71,22 @@ func ClientNames() []string {
 		names = append(names, c.name)
 	}
 	return names
+}
+
+// SkillDirs lists the folders of skills that the named client loads here.
+func SkillDirs(name string) []string {
+	var dirs []string
+	for _, c := range clients() {
+		if c.name != name || c.skills == "" {
+			continue
+		}
+		for _, base := range append(projectDirs(), expandTilde("~")) {
+			if dir := filepath.Join(base, c.skills); exists(dir) && !slices.Contains(dirs, dir) {
+				dirs = append(dirs, dir)
+			}
+		}
+	}
+	return dirs
 }
 
 // Clients reads the config of each installed client that declares a server.

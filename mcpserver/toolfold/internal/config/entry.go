@@ -98,8 +98,11 @@ func (e entry) server(name string, f file) (Server, error) {
 	maps.Copy(s.Headers, convert[string](e.Headers))
 	maps.Copy(s.Headers, convert[string](e.HTTPHeaders))
 	s = s.mapValues(func(v string) string { return f.dialect.translate(v, f.project) })
-	if !strings.HasPrefix(s.Dir, "${") {
-		s.Dir = under(f.dir, expandTilde(s.Dir))
+	// Absolute paths keep their meaning when the entry is imported elsewhere.
+	for _, path := range []*string{&s.Dir, &s.EnvFile} {
+		if *path != "" && !strings.HasPrefix(*path, "${") {
+			*path = under(f.dir, expandTilde(*path))
+		}
 	}
 
 	for _, v := range e.EnvVars {
@@ -158,30 +161,4 @@ func convert[To, From ~string](m map[string]From) map[string]To {
 		out[k] = To(v)
 	}
 	return out
-}
-
-// Marshal writes servers as a toolfold.json, with their variables unexpanded.
-func Marshal(servers []Server) ([]byte, error) {
-	entries := map[string]entry{}
-	for _, s := range servers {
-		e := entry{Pin: s.Pin, Reads: s.Reads, Writes: s.Writes, IncludeTools: s.IncludeTools, ExcludeTools: s.ExcludeTools}
-		if s.Transport == Stdio {
-			e.Command, e.Env, e.EnvFile, e.Cwd = s.Command, convert[scalar](s.Env), s.EnvFile, s.Dir
-			for _, arg := range s.Args {
-				e.Args = append(e.Args, scalar(arg))
-			}
-		} else {
-			e.Type, e.URL, e.Headers = string(s.Transport), s.URL, convert[scalar](s.Headers)
-		}
-		if !s.Share {
-			e.Share = new(false)
-		}
-		entries[s.Name] = e
-	}
-	var b strings.Builder
-	enc := json.NewEncoder(&b)
-	enc.SetEscapeHTML(false)
-	enc.SetIndent("", "  ")
-	err := enc.Encode(map[string]any{"mcpServers": entries})
-	return []byte(b.String()), err
 }

@@ -57,8 +57,10 @@ type Options struct {
 	// List asks a live server, whose entry it gets expanded, for its tools.
 	// If it is nil, nothing starts, and a server that is not cached is missing.
 	List    func(context.Context, config.Server) (catalog.Server, error)
-	Refresh bool          // ignore the cache
-	Timeout time.Duration // for each server; zero means none
+	Refresh bool // ignore the cache
+	// RefreshLocked ignores the cache for servers under a lock, where a stale list would hide drift.
+	RefreshLocked bool
+	Timeout       time.Duration // for each server; zero means none
 	// Only, if set, picks the servers to load by name. The rest are left out.
 	Only func(server string) bool
 	// WithClients makes LoadEach add the installed clients to toolfold's own config.

@@ -1,7 +1,6 @@
 package inventory
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -47,7 +46,7 @@ func load(ctx context.Context, sources Sources, configs []*config.Config, opts O
 	if err != nil {
 		return nil, err
 	}
-	listings := listAll(ctx, configs, opts)
+	listings := listAll(ctx, configs, locks, opts)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -103,7 +102,7 @@ func readCatalogs(paths []string, beside *config.Config, locks lockSet) ([]Serve
 }
 
 // listAll gets each distinct server's list once, in parallel, by its Key.
-func listAll(ctx context.Context, configs []*config.Config, opts Options) map[string]*listing {
+func listAll(ctx context.Context, configs []*config.Config, locks lockSet, opts Options) map[string]*listing {
 	listings := map[string]*listing{}
 	slots := make(chan struct{}, maxStarting)
 	var wg sync.WaitGroup
@@ -114,6 +113,8 @@ func listAll(ctx context.Context, configs []*config.Config, opts Options) map[st
 			}
 			l := new(listing)
 			listings[s.Key()] = l
+			opts := opts
+			opts.Refresh = opts.Refresh || opts.RefreshLocked && locks.read[locks.path(s.File)] != nil
 			wg.Go(func() {
 				slots <- struct{}{}
 				defer func() { <-slots }()
@@ -153,27 +154,4 @@ func listOne(ctx context.Context, s config.Server, opts Options) listing {
 	// In a read-only home the list is still good; it is only asked for again.
 	_ = Store(s, list)
 	return listing{list: list, at: time.Now()}
-}
-
-// lockSet finds the lock for each config or catalog, and reads it once.
-type lockSet struct {
-	override string
-	read     map[string]*lock.Lock
-}
-
-func (ls lockSet) path(file string) string {
-	return cmp.Or(ls.override, filepath.Join(filepath.Dir(file), lock.FileName))
-}
-
-func (ls lockSet) load(file string) (err error) {
-	path := ls.path(file)
-	if _, done := ls.read[path]; !done {
-		ls.read[path], err = lock.Read(path)
-	}
-	return err
-}
-
-func (ls lockSet) server(entry config.Server, list catalog.Server) Server {
-	path := ls.path(entry.File)
-	return Server{Name: entry.Name, Config: entry, LockPath: path, Lock: ls.read[path]}.WithList(list)
 }

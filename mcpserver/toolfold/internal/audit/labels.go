@@ -1,0 +1,111 @@
+package audit
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"example.com/sigilo.git/mcpserver/toolfold/internal/inventory"
+	"example.com/sigilo.git/mcpserver/toolfold/internal/phrase"
+)
+
+var (
+	staleWord = regexp.MustCompile(`(?i)\b(deprecated|legacy|obsolete|staging)\b`)
+	// aboutOther matches a sentence whose stale word is about something else:
+	// git's index, a parameter, what the tool replaces, or what it looks for.
+	aboutOther = regexp.MustCompile(`(?i)\bstaging (area|files|changes)\b|\b(parameters?|params?|arguments?|fields?|options?|flags?)\b|` +
+		`\bproduction\b.*\bstaging\b|\bstaging\b.*\bproduction\b|` +
+		`\b(not|non|replaces?|replacement for|supersedes?|instead of|unlike|lists?|finds?|detects?|reports?|for|including|excluding|includes?|excludes?|whether|if)\W+(\w+\W+){0,2}(deprecated|legacy|obsolete)\b`)
+	// aboutItself overrides that: a label such as "[legacy]" or "Deprecated:".
+	aboutItself = regexp.MustCompile(`(?i)^\W*(deprecated|legacy|obsolete|staging)( only)?\s*([^\w\s]|$)|[(\[](deprecated|legacy|obsolete|staging)[)\]]|` +
+		`\bthis (tool|endpoint|function|method) (is|has been) (now )?(deprecated|obsolete|legacy)\b|\bnot (for|in) production\b|\bstaging only\b`)
+	sentenceEnd = regexp.MustCompile(`[.!?]\s+|\n`)
+)
+
+func (*auditor) staleNames(inv *inventory.Inventory) []Finding {
+	var findings []Finding
+	for _, t := range inv.Active() {
+		if word := staleInName(t.Name); word != "" {
+			findings = append(findings, finding([]inventory.Tool{t}, "%s is active, but its name says %s", t.ID(), word))
+		} else if word := staleInDescription(t.Description); word != "" {
+			findings = append(findings, finding([]inventory.Tool{t}, "%s is active, but its description says %s", t.ID(), word))
+		}
+	}
+	return findings
+}
+
+func staleInName(name string) string {
+	words := nameWords(name)
+	if len(words) > 1 && words[len(words)-1] == "old" {
+		return "old"
+	}
+	if spaced := strings.Join(words, " "); !strings.Contains(spaced, "staging area") {
+		return staleWord.FindString(spaced)
+	}
+	return ""
+}
+
+func staleInDescription(description string) string {
+	if !staleWord.MatchString(description) {
+		return ""
+	}
+	for i, sentence := range sentenceEnd.Split(strings.TrimSpace(description), -1) {
+		// Past its opening, a description is about the tool's options and uses.
+		if aboutItself.MatchString(sentence) || i < 3 && !aboutOther.MatchString(sentence) {
+			if word := staleWord.FindString(sentence); word != "" {
+				return strings.ToLower(word)
+			}
+		}
+	}
+	return ""
+}
+
+// unmarkedReads suggests only tools of which nobody has said anything: a
+// server that sets readOnlyHint to false knows better than a name does.
+func (*auditor) unmarkedReads(inv *inventory.Inventory) []Finding {
+	return perServer(inv, func(s inventory.Server) Finding {
+		tools := where(s.Tools, func(t inventory.Tool) bool {
+			_, hinted := t.Hint("readOnlyHint")
+			destructive, _ := t.Hint("destructiveHint")
+			words := nameWords(t.Name)
+			return !t.ReadOnly && !hinted && !destructive && !slices.Contains(s.Config.Writes, t.Name) &&
+				anyIn(words, readVerbs) && !anyIn(words, writeVerbs)
+		})
+		return finding(tools, "named as reads, but not marked: %s", phrase.List(each(tools, name), 2))
+	})
+}
+
+func (*auditor) doubtfulReads(inv *inventory.Inventory) []Finding {
+	return perServer(inv, func(s inventory.Server) Finding {
+		tools := where(s.Tools, func(t inventory.Tool) bool {
+			destructive, _ := t.Hint("destructiveHint")
+			return t.ReadOnly && !slices.Contains(s.Config.Reads, t.Name) && (soundsLikeWrite(t) || destructive && !anyIn(nameWords(t.Name), readVerbs))
+		})
+		return finding(tools, "marked read-only, but described as writes: %s", phrase.List(each(tools, name), 3))
+	})
+}
+
+// harmless verbs also name ways of reading: running a query, posting a search.
+var harmless = set("run execute exec post")
+
+func soundsLikeWrite(t inventory.Tool) bool {
+	words := nameWords(t.Name)
+	verb := firstVerb(words)
+	if opening := textWords(t.Summary()); verb == "" && len(opening) > 0 {
+		verb = strings.TrimSuffix(opening[0], "s")
+	}
+	if harmless[verb] && (anyIn(words, readVerbs) || anyIn(textWords(t.Name+" "+t.Summary()), readingWords)) {
+		return false
+	}
+	// In merge_request_list or run_status the first word is a noun.
+	last := ""
+	if len(words) > 1 {
+		last = words[len(words)-1]
+	}
+	return writeVerbs[verb] && (!alsoNouns[verb] || !readVerbs[last] && last != "status")
+}
+
+var (
+	readingWords = set("query report select search read")
+	alsoNouns    = set("merge run post deploy transfer sync patch archive upload")
+)

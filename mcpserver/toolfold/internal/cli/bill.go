@@ -1,0 +1,137 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"example.com/sigilo.git/mcpserver/toolfold/internal/bill"
+	"example.com/sigilo.git/mcpserver/toolfold/internal/config"
+	"example.com/sigilo.git/mcpserver/toolfold/internal/inventory"
+	"example.com/sigilo.git/mcpserver/toolfold/internal/tokens"
+)
+
+type billOptions struct {
+	sourceFlags
+	terms    bill.Terms
+	skills   []string
+	encoding string
+	html     string
+	json     bool
+}
+
+func newBillCommand(app *App) *cobra.Command {
+	var opts billOptions
+	cmd := &cobra.Command{
+		Use:   "bill",
+		Short: "Count what an agent's tools cost on every turn",
+		Long: `Count the tokens that tool definitions take on every turn, what that costs, and
+what the same tools would cost by each other route. With no source named, there
+is a bill for toolfold.json and one for each installed client.`,
+		Example: `  toolfold bill
+  toolfold bill --client cursor --turns 40 --html bill.html
+  toolfold bill --catalog tools.json --skill skills/mine`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return runBill(cmd.Context(), app, &opts) },
+	}
+	opts.addAll(cmd)
+	opts.addReach(cmd)
+	flags := cmd.Flags()
+	flags.StringArrayVar(&opts.skills, "skill", nil, "a skill's folder `DIR`, or a folder of skills (repeatable)")
+	flags.StringVar(&opts.encoding, "encoding", tokens.DefaultEncoding, "the tokenizer's `NAME`: o200k_base or cl100k_base")
+	flags.IntVar(&opts.terms.Turns, "turns", 10, "the turns in a conversation")
+	flags.IntVar(&opts.terms.Context, "context", 200_000, "the model's context, in tokens")
+	flags.Float64Var(&opts.terms.Price, "price", 3, "dollars for a million input tokens")
+	flags.StringVar(&opts.html, "html", "", "also write a page with a chart and a calculator to `FILE`")
+	flags.BoolVar(&opts.json, "json", false, "print one JSON object for each source")
+	return cmd
+}
+
+func runBill(ctx context.Context, app *App, opts *billOptions) error {
+	const limit = 1_000_000
+	if t := opts.terms; t.Turns < 1 || t.Turns > limit || t.Context < 1 || !(t.Price >= 0 && t.Price <= limit) {
+		return errors.New("--turns must be from 1 to a million, --price from 0 to a million, and --context at least 1")
+	}
+	counter, err := tokens.New(opts.encoding)
+	if err != nil {
+		return err
+	}
+	var named []bill.SkillFile
+	for _, path := range opts.skills {
+		skills, err := bill.ReadSkills(path)
+		if err != nil {
+			return err
+		}
+		for _, s := range skills {
+			s.Compare = true
+			named = append(named, s)
+		}
+	}
+	all := []*inventory.Inventory{{Source: strings.Join(opts.skills, ", ")}}
+	if opts.Named() || named == nil {
+		opts.WithClients = true
+		if all, err = opts.loadEach(ctx); err != nil {
+			return err
+		}
+	}
+
+	var bills []*bill.Bill
+	for _, inv := range all {
+		bills = append(bills, bill.New(inv, slices.Concat(named, clientSkills(app, inv.Source)), counter, opts.terms))
+	}
+	if opts.json {
+		err = writeJSONLines(app, bills)
+	} else {
+		err = bill.WriteText(app.Out, bills)
+	}
+	if err == nil && opts.html != "" {
+		err = writePage(opts.html, bills)
+	}
+	if err != nil {
+		return err
+	}
+	return app.reportMissing(all...)
+}
+
+// clientSkills reads the skills that a client loads by itself. A broken one
+// spoils no other.
+func clientSkills(app *App, client string) []bill.SkillFile {
+	var all []bill.SkillFile
+	for _, dir := range config.SkillDirs(client) {
+		skills, err := bill.ReadSkills(dir)
+		if err != nil && !errors.Is(err, bill.ErrNoSkill) {
+			app.warnf("not counted: %v", err)
+		}
+		all = append(all, skills...)
+	}
+	return all
+}
+
+func writePage(path string, bills []*bill.Bill) error {
+	var page bytes.Buffer
+	if err := bill.WriteHTML(&page, bills); err != nil {
+		return err
+	}
+	if err := os.WriteFile(path, page.Bytes(), 0o644); err != nil {
+		return fmt.Errorf("--html: %w", err)
+	}
+	return nil
+}
+
+func writeJSONLines[T any](app *App, values []T) error {
+	enc := json.NewEncoder(app.Out)
+	enc.SetEscapeHTML(false)
+	for _, v := range values {
+		if err := enc.Encode(v); err != nil {
+			return err
+		}
+	}
+	return nil
+}
