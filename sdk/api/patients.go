@@ -139,7 +139,7 @@ type ListAuditInput struct {
 type ImportOptions struct {
 	// Columns maps name, birth_date, cpf and cns to headers, where the header
 	// row leaves doubt.
-	Columns string `json:"columns,omitempty" jsonschema:"name=H1,cpf=H2"`
+	Columns string `json:"columns,omitempty" jsonschema:"like name=A,cpf=B"`
 }
 
 // ImportTotals counts the rows of an import by their outcome.

@@ -1,0 +1,41 @@
+package server
+
+import (
+	"time"
+
+	"github.com/labstack/echo/v4"
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+)
+
+// metrics take their labels from the contract alone, never from a request.
+type metrics struct {
+	requests *prometheus.CounterVec
+	seconds  *prometheus.HistogramVec
+}
+
+func newMetrics() *metrics {
+	return &metrics{
+		requests: prometheus.NewCounterVec(prometheus.CounterOpts{
+			Name: "sigilo_requests_total", Help: "Requests, by operation and outcome: ok, or an error code.",
+		}, []string{"operation", "outcome"}),
+		seconds: prometheus.NewHistogramVec(prometheus.HistogramOpts{
+			Name: "sigilo_request_duration_seconds", Help: "How long requests took, by operation.",
+			Buckets: []float64{.001, .0025, .005, .01, .025, .05, .1, .25, 1, 5, 30, 300},
+		}, []string{"operation"}),
+	}
+}
+
+func (m *metrics) handler() echo.HandlerFunc {
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(m.requests, m.seconds, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	return echo.WrapHandler(promhttp.HandlerFor(registry, promhttp.HandlerOpts{}))
+}
+
+func (m *metrics) observe(operation, outcome string, took time.Duration) {
+	if m != nil {
+		m.requests.WithLabelValues(operation, outcome).Inc()
+		m.seconds.WithLabelValues(operation).Observe(took.Seconds())
+	}
+}
