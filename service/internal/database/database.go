@@ -1,0 +1,200 @@
+// Package database opens SQLite or PostgreSQL, keeps the schema current and
+// runs transactions. The same SQL, with $1 parameters, runs on both.
+//
+// It opens lazily. A read creates nothing, and sees empty tables where there is
+// no database yet; the first write creates one. Its errors are *api.Error and
+// never quote a stored value. It knows nothing of the domain or of HTTP.
+package database
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"io/fs"
+	"log/slog"
+	"sync/atomic"
+
+	"example.com/sigilo.git/sdk/api"
+	"github.com/pressly/goose/v3"
+)
+
+// An engine is all that differs between SQLite and PostgreSQL.
+type engine interface {
+	// String names the database, without its password.
+	String() string
+	dialect() goose.Dialect
+	// present reports whether there is anything to connect to.
+	present() (bool, error)
+	// create makes present true.
+	create() error
+	// pool returns a new pool, which connects on first use.
+	pool() *sql.DB
+	// lockSchema keeps other processes from migrating until pool, which has
+	// one connection, is closed.
+	lockSchema(ctx context.Context, pool *sql.DB) error
+	// lockWrites makes tx the only writer until it ends.
+	lockWrites(tx *Tx) error
+	insert(tx *Tx, table string, columns []string, rows [][]any) error
+	backup(ctx context.Context, pool *sql.DB, path string) error
+	scrub(ctx context.Context, pool *sql.DB) error
+	// explain turns a driver's error into one that is safe to show.
+	explain(err error) *api.Error
+}
+
+// errNoTable is the cause that an engine gives for a missing table.
+var errNoTable = errors.New("no such table")
+
+// A DB is the service's database. It is safe for concurrent use.
+type DB struct {
+	engine  engine
+	invalid error // why the settings give no engine
+	schemas []schema
+	log     *slog.Logger
+
+	current atomic.Pointer[sql.DB] // set once the schema is known to be current
+	opening turn
+	writing turn
+	empty   *sql.DB // in memory; stands in for a database that does not exist
+}
+
+// New returns the database that the settings name, and touches nothing. The
+// migrations are the domain's goose files, in the root of their file system.
+func New(settings api.Settings, migrations fs.FS, log *slog.Logger) *DB {
+	db := &DB{schemas: schemas(migrations), log: log, opening: make(turn, 1), writing: make(turn, 1)}
+	if url, ok := settings.Lookup("SIGILO_DATABASE_URL"); ok {
+		db.engine, db.invalid = newPostgres(url)
+	} else {
+		db.engine = sqliteFile{folder: settings.Home}
+	}
+	return db
+}
+
+// Describe says which database this is, without its password.
+func (db *DB) Describe() string {
+	if db.invalid != nil {
+		return "SIGILO_DATABASE_URL"
+	}
+	return db.engine.String()
+}
+
+// Exists reports whether a write has created the database.
+func (db *DB) Exists(ctx context.Context) (bool, error) {
+	pool, err := db.open(ctx, false)
+	return pool != nil, err
+}
+
+// Ping checks that the database answers, and that this program knows its
+// schema. One that is yet to be created passes.
+func (db *DB) Ping(ctx context.Context) error {
+	pool, err := db.open(ctx, false)
+	if pool == nil {
+		return err
+	}
+	state, err := db.inspect(ctx, pool)
+	if err == nil && state == absent {
+		return api.Errorf(api.CodeUnavailable, "%s is gone; restore it, and restart the service", db.engine)
+	}
+	return err
+}
+
+// Read runs fn on one consistent view of the database.
+func (db *DB) Read(ctx context.Context, fn func(*Tx) error) error {
+	pool, err := db.open(ctx, false)
+	if err != nil {
+		return err
+	}
+	if pool == nil {
+		if pool, err = db.standIn(ctx); err != nil {
+			return err
+		}
+	}
+	return db.transact(ctx, pool, &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead}, fn)
+}
+
+// Write runs fn in a transaction, which commits if fn returns nil.
+//
+// Writes take turns, across processes and replicas. So what fn has read stays
+// true until it commits, and no rule needs a lock or a retry of its own. In
+// return fn must wait for nothing but the database.
+func (db *DB) Write(ctx context.Context, fn func(*Tx) error) error {
+	pool, err := db.open(ctx, true)
+	if err != nil {
+		return err
+	}
+	// Queueing here is fair, and leaves the pool's connections to the readers.
+	if err := db.writing.take(ctx); err != nil {
+		return err
+	}
+	defer db.writing.release()
+	return db.transact(ctx, pool, &sql.TxOptions{Isolation: sql.LevelReadCommitted}, func(tx *Tx) error {
+		if err := db.engine.lockWrites(tx); err != nil {
+			return err
+		}
+		return fn(tx)
+	})
+}
+
+// Backup copies a SQLite database, as of one instant, to a new file.
+func (db *DB) Backup(ctx context.Context, path string) error {
+	pool, err := db.open(ctx, false)
+	if err != nil {
+		return err
+	}
+	if pool == nil {
+		return api.Errorf(api.CodeNotFound, "nothing to back up: %s does not exist; check SIGILO_HOME", db.engine)
+	}
+	return db.explain(ctx, db.engine.backup(ctx, pool, path))
+}
+
+// Scrub rewrites a SQLite file, so that it keeps no trace of deleted rows. On
+// PostgreSQL, whose files are its operator's, it does nothing.
+func (db *DB) Scrub(ctx context.Context) error {
+	pool, err := db.open(ctx, false)
+	if pool == nil {
+		return err
+	}
+	if err := db.writing.take(ctx); err != nil {
+		return err
+	}
+	defer db.writing.release()
+	return db.explain(ctx, db.engine.scrub(ctx, pool))
+}
+
+// Close releases the connections. Nothing may be using the database.
+func (db *DB) Close() error {
+	var err error
+	for _, pool := range []*sql.DB{db.current.Load(), db.empty} {
+		if pool != nil {
+			err = errors.Join(err, pool.Close())
+		}
+	}
+	return err
+}
+
+func (db *DB) explain(ctx context.Context, err error) error {
+	switch {
+	case err == nil, api.CodeOf(err) != "":
+		return err
+	case ctx.Err() != nil:
+		return interrupted(ctx)
+	}
+	return db.engine.explain(err)
+}
+
+func interrupted(ctx context.Context) error {
+	return api.Errorf(api.CodeUnavailable, "stopped waiting for the database: %w; try again", ctx.Err())
+}
+
+// A turn is a mutex that a caller can stop waiting for.
+type turn chan struct{}
+
+func (t turn) take(ctx context.Context) error {
+	select {
+	case t <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return interrupted(ctx)
+	}
+}
+
+func (t turn) release() { <-t }

@@ -1,0 +1,104 @@
+package database
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"example.com/sigilo.git/sdk/api"
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/stdlib"
+	"github.com/pressly/goose/v3"
+)
+
+// lockID names the advisory lock of writers and of migrations. Services in
+// different schemas of one database do not wait for each other.
+const lockID = "hashtext('sigilo'), hashtext(current_schema())"
+
+type postgres struct{ config *pgx.ConnConfig }
+
+func newPostgres(url string) (engine, error) {
+	config, err := pgx.ParseConfig(url)
+	if err != nil || !strings.HasPrefix(url, "postgres") {
+		// The parser's error can quote the password.
+		return nil, api.Errorf(api.CodeInvalid,
+			"SIGILO_DATABASE_URL is not postgres://USER:PASSWORD@HOST/DATABASE, or names a file that cannot be read; correct it, or unset it to use SQLite")
+	}
+	if config.ConnectTimeout == 0 {
+		config.ConnectTimeout = 5 * time.Second
+	}
+	return postgres{config}, nil
+}
+
+func (p postgres) String() string {
+	return fmt.Sprintf("PostgreSQL at %s:%d/%s", p.config.Host, p.config.Port, p.config.Database)
+}
+
+func (p postgres) dialect() goose.Dialect { return goose.DialectPostgres }
+func (p postgres) present() (bool, error) { return true, nil }
+func (p postgres) create() error          { return nil }
+
+func (p postgres) pool() *sql.DB {
+	const connections = 10
+	pool := stdlib.OpenDB(*p.config)
+	pool.SetMaxOpenConns(connections)
+	pool.SetMaxIdleConns(connections)
+	return pool
+}
+
+func (p postgres) lockSchema(ctx context.Context, pool *sql.DB) error {
+	_, err := pool.ExecContext(ctx, "SELECT pg_advisory_lock("+lockID+")")
+	return err
+}
+
+// lockWrites sets a timeout, or a replica that froze during its turn would
+// stop all the others.
+func (p postgres) lockWrites(tx *Tx) error {
+	return tx.Exec("SET LOCAL idle_in_transaction_session_timeout = '15s'; SELECT pg_advisory_xact_lock(" + lockID + ")")
+}
+
+func (p postgres) insert(tx *Tx, table string, columns []string, rows [][]any) error {
+	return tx.conn.Raw(func(conn any) error {
+		_, err := conn.(*stdlib.Conn).Conn().CopyFrom(tx.ctx, pgx.Identifier{table}, columns, pgx.CopyFromRows(rows))
+		return err
+	})
+}
+
+func (p postgres) backup(context.Context, *sql.DB, string) error {
+	return api.Errorf(api.CodeInvalid, "only SQLite is backed up this way; use pg_dump for %s", p)
+}
+
+func (p postgres) scrub(context.Context, *sql.DB) error { return nil }
+
+// explain repeats a message only where it is about the connection or the
+// schema. The others, the server's and the driver's, can quote a value.
+func (p postgres) explain(err error) *api.Error {
+	cause, fromServer := errors.AsType[*pgconn.PgError](err)
+	if !fromServer {
+		if cause, ok := errors.AsType[*pgconn.ConnectError](err); ok {
+			reason, _, _ := strings.Cut(cause.Unwrap().Error(), "\n")
+			return api.Errorf(api.CodeUnavailable, "cannot reach %s (%s); check that it runs, and SIGILO_DATABASE_URL", p, reason)
+		}
+		if strings.Contains(err.Error(), "encode") {
+			return api.Errorf(api.CodeInternal, "%s failed: an argument does not fit its column", p)
+		}
+		return api.Errorf(api.CodeUnavailable, "lost the connection to %s; try again", p)
+	}
+	switch code, class := cause.Code, cause.Code[:min(2, len(cause.Code))]; {
+	case code == "42P01":
+		return api.Errorf(api.CodeInternal, "%s: %w (%s)", p, errNoTable, cause.Message)
+	case code == "53100":
+		return api.Errorf(api.CodeUnavailable, "the disk of %s is full; free some space and try again", p)
+	case code == "42501", class == "28", class == "3D", class == "3F": // rights, login, database, schema
+		return api.Errorf(api.CodeUnavailable, "%s refused: %s; check SIGILO_DATABASE_URL and its user's rights", p, cause.Message)
+	case class == "08", class == "25", class == "40", class == "53", class == "55", class == "57", class == "58":
+		return api.Errorf(api.CodeUnavailable, "%s is not available: %s; try again", p, cause.Message)
+	case class == "42": // a mistake in the SQL
+		return api.Errorf(api.CodeInternal, "%s failed: %s", p, cause.Message)
+	}
+	return api.Errorf(api.CodeInternal, "%s failed with SQLSTATE %s", p, strings.TrimSpace(cause.Code+" "+cause.ConstraintName))
+}

@@ -1,0 +1,101 @@
+package database
+
+import (
+	"context"
+	"database/sql"
+	"strconv"
+	"strings"
+
+	"example.com/sigilo.git/sdk/api"
+)
+
+// A Tx is one transaction, under the context that began it.
+type Tx struct {
+	ctx  context.Context
+	db   *DB
+	conn *sql.Conn
+	tx   *sql.Tx
+}
+
+func (db *DB) transact(ctx context.Context, pool *sql.DB, options *sql.TxOptions, fn func(*Tx) error) error {
+	conn, err := pool.Conn(ctx)
+	if err != nil {
+		return db.explain(ctx, err)
+	}
+	defer conn.Close()
+	tx, err := conn.BeginTx(ctx, options)
+	if err != nil {
+		return db.explain(ctx, err)
+	}
+	defer tx.Rollback() //nolint:errcheck // after a commit or another error, it has nothing to add
+	if err := fn(&Tx{ctx, db, conn, tx}); err != nil {
+		return err
+	}
+	return db.explain(ctx, tx.Commit())
+}
+
+// Exec runs a statement.
+func (t *Tx) Exec(query string, args ...any) error {
+	_, err := t.tx.ExecContext(t.ctx, query, args...)
+	return t.db.explain(t.ctx, err)
+}
+
+// Insert adds any number of rows to a table, in the database's fastest way.
+func (t *Tx) Insert(table string, columns []string, rows [][]any) error {
+	if len(rows) > 1 {
+		return t.db.explain(t.ctx, t.db.engine.insert(t, table, columns, rows))
+	}
+	if len(rows) == 1 {
+		return t.Exec(insertInto(table, columns)+"("+Params(1, len(columns))+")", rows[0]...)
+	}
+	return nil
+}
+
+func insertInto(table string, columns []string) string {
+	return "INSERT INTO " + table + " (" + strings.Join(columns, ", ") + ") VALUES "
+}
+
+// Select runs a query and returns its rows. fields says where in a T each
+// column goes.
+func Select[T any](t *Tx, fields func(*T) []any, query string, args ...any) ([]T, error) {
+	rows, err := t.tx.QueryContext(t.ctx, query, args...)
+	if err != nil {
+		return nil, t.db.explain(t.ctx, err)
+	}
+	defer rows.Close()
+	items := []T{}
+	for rows.Next() {
+		var item T
+		if err := rows.Scan(fields(&item)...); err != nil {
+			if t.ctx.Err() != nil {
+				return nil, interrupted(t.ctx)
+			}
+			// Scan's own error quotes the value.
+			return nil, api.Errorf(api.CodeInternal, "a row does not fit a %T: %s", item, query)
+		}
+		items = append(items, item)
+	}
+	return items, t.db.explain(t.ctx, rows.Err())
+}
+
+// Value returns the one column of a query's first row, or the zero T if there
+// is no row.
+func Value[T any](t *Tx, query string, args ...any) (value T, err error) {
+	values, err := Select(t, Column[T], query, args...)
+	if len(values) > 0 {
+		value = values[0]
+	}
+	return value, err
+}
+
+// Column is the fields of a [Select] with one column.
+func Column[T any](value *T) []any { return []any{value} }
+
+// Params returns n parameters, numbered from first: "$2,$3,$4".
+func Params(first, n int) string {
+	var list []byte
+	for i := range n {
+		list = strconv.AppendInt(append(list, ",$"...), int64(first+i), 10)
+	}
+	return strings.TrimPrefix(string(list), ",")
+}

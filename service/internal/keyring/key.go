@@ -1,0 +1,105 @@
+// Package keyring finds or makes the master key, and does all that needs it:
+// sealing, the keyed index and pseudonyms. It touches no database, and the key
+// never leaves it.
+//
+// Every construction here is a stored format. Each subkey is HKDF-SHA256 of the
+// master key, with no salt and the info "sigilo PURPOSE v1".
+package keyring
+
+import (
+	"crypto/aes"
+	"crypto/cipher"
+	"crypto/hkdf"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/hex"
+	"hash"
+	"sync"
+
+	"example.com/sigilo.git/sdk/api"
+)
+
+const (
+	keySize     = 32
+	sealVersion = 1 // the first byte of a sealed value
+)
+
+// A Key is a master key's subkeys. It is safe for concurrent use.
+type Key struct {
+	source           string
+	fingerprint      string
+	seal             cipher.AEAD
+	index, pseudonym *mac
+}
+
+func derive(master []byte, source string) *Key {
+	subkey := func(purpose string) []byte {
+		return must(hkdf.Key(sha256.New, master, nil, "sigilo "+purpose+" v1", keySize))
+	}
+	return &Key{
+		source:      source,
+		fingerprint: hex.EncodeToString(subkey("fingerprint")[:8]),
+		seal:        must(cipher.NewGCMWithRandomNonce(must(aes.NewCipher(subkey("seal"))))),
+		index:       newMAC(subkey("index")),
+		pseudonym:   newMAC(subkey("pseudonym")),
+	}
+}
+
+// must is for constructors that fail only on a wrong key size.
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// Source names the setting or the file that the key came from.
+func (k *Key) Source() string { return k.source }
+
+// Fingerprint tells keys apart, and is safe to show.
+func (k *Key) Fingerprint() string { return k.fingerprint }
+
+// Seal encrypts a value with AES-256-GCM. It opens only for the same owner, so
+// it cannot be moved to another row.
+func (k *Key) Seal(owner, value string) []byte {
+	return k.seal.Seal([]byte{sealVersion}, nil, []byte(value), []byte(owner))
+}
+
+// Open undoes Seal.
+func (k *Key) Open(owner string, sealed []byte) (string, error) {
+	if len(sealed) > 0 && sealed[0] == sealVersion {
+		if value, err := k.seal.Open(nil, nil, sealed[1:], []byte(owner)); err == nil {
+			return string(value), nil
+		}
+	}
+	return "", api.Errorf(api.CodeInternal, "the sealed identifiers of %s are damaged; restore the database from a backup", owner)
+}
+
+// Index returns what a value is looked up by: the first 16 bytes of its
+// HMAC-SHA256. Without the key, no guess can be tested against it.
+func (k *Key) Index(value string) []byte { return k.index.sum(value)[:16] }
+
+// Pseudonym returns the 16 letters that stand for an identifier. They are the
+// first 16 bytes of the HMAC-SHA256 of "kind:canonical", each modulo 26, from a to z.
+func (k *Key) Pseudonym(kind api.Kind, canonical string) string {
+	letters := k.pseudonym.sum(string(kind) + ":" + canonical)[:16]
+	for i, b := range letters {
+		letters[i] = 'a' + b%26
+	}
+	return string(letters)
+}
+
+// A mac reuses its hashes, since keying one costs more than using it.
+type mac struct{ hashes sync.Pool }
+
+func newMAC(key []byte) *mac {
+	return &mac{sync.Pool{New: func() any { return hmac.New(sha256.New, key) }}}
+}
+
+func (m *mac) sum(value string) []byte {
+	h := m.hashes.Get().(hash.Hash)
+	defer m.hashes.Put(h)
+	h.Reset()
+	h.Write([]byte(value))
+	return h.Sum(nil)
+}
