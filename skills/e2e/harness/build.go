@@ -1,0 +1,62 @@
+// Package harness drives the built programs as their users do, for the tests
+// that cross layers. Each test gets a home of its own and a clean environment.
+// It knows nothing of the domain.
+package harness
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"testing"
+)
+
+// Bin is the folder of the built programs. Main sets it.
+var Bin string
+
+// Root returns the top folder of the repository.
+func Root() string {
+	_, file, _, _ := runtime.Caller(0)
+	return filepath.Join(filepath.Dir(file), "..", "..", "..")
+}
+
+// Main is a package's TestMain. It builds the programs, with the race detector
+// if the tests have it, and runs the tests.
+func Main(m *testing.M) {
+	os.Exit(run(m))
+}
+
+func run(m *testing.M) int {
+	var err error
+	if Bin, err = os.MkdirTemp("", "bin"); err == nil {
+		defer os.RemoveAll(Bin)
+		err = os.Chmod(Bin, 0o755) // some tests run them as another user
+	}
+	if err == nil {
+		err = Build("./service/cmd/...", "./cli/cmd/...", "./mcpserver/cmd/...")
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		return 1
+	}
+	return m.Run()
+}
+
+// Build adds programs to Bin, from packages named relative to Root.
+func Build(packages ...string) error {
+	cmd := exec.Command("go", "build", "-o", Bin, "-ldflags=-s -w")
+	cmd.Dir = Root()
+	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		cmd.Args = append(cmd.Args, "-race")
+	} else {
+		cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
+	}
+	cmd.Args = append(cmd.Args, packages...)
+	if out, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("%s: %w\n%s", cmd, err, out)
+	}
+	return nil
+}
