@@ -42,6 +42,7 @@ func newRoot(app *App) *cobra.Command {
 	root.AddCommand(newListCommand(app), newBillCommand(app), newAuditCommand(app), newImportCommand(app), newTrustCommand(app))
 
 	// Reaching them.
+	root.AddCommand(newReadCommand(app), newCallCommand(app), newServeCommand(app), newHubCommand(app))
 
 	// Finding and scripting them.
 	root.AddCommand(newSearchCommand(app), newTypesCommand(app))

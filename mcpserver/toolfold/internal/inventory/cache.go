@@ -25,15 +25,21 @@ type cacheHeader struct {
 
 // CachePath is the file that holds the list of s, an unexpanded entry. It is
 // replaced whenever the list is stored.
-func CachePath(s config.Server) (string, error) { return home.Path("cache", s.Key()+".json") }
+func CachePath(s config.Server) (string, error) { return cachePath(s.Key()) }
+
+func cachePath(key string) (string, error) { return home.Path("cache", key+".json") }
 
 // Store caches the list that s, an unexpanded entry, has just sent.
-func Store(s config.Server, list catalog.Server) error {
-	path, err := CachePath(s)
+func Store(s config.Server, list catalog.Server) error { return StoreAs(s.Key(), expandedKey(s), list) }
+
+// StoreAs is Store for the hub, which lacks the entry's variables and is told
+// its Key before and after expansion.
+func StoreAs(key, expanded string, list catalog.Server) error {
+	path, err := cachePath(key)
 	if err != nil {
 		return err
 	}
-	header, err := json.Marshal(cacheHeader{cacheVersion, time.Now(), expandedKey(s)})
+	header, err := json.Marshal(cacheHeader{cacheVersion, time.Now(), expanded})
 	if err != nil {
 		return err
 	}

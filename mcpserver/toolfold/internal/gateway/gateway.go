@@ -1,0 +1,140 @@
+// Package gateway is the MCP server that stands in for all of a user's servers.
+// It decides what a model sees and how much of a result. Whether and how a tool
+// runs is the toolbox's business; the gateway reaches no server by itself.
+package gateway
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"example.com/sigilo.git/mcpserver/toolfold/internal/inventory"
+	"example.com/sigilo.git/mcpserver/toolfold/internal/search"
+	"example.com/sigilo.git/mcpserver/toolfold/internal/toolbox"
+	"example.com/sigilo.git/mcpserver/toolfold/internal/upstream"
+)
+
+// patience is how long a list or a search waits for a server that is not cached.
+// Codex allows a gateway ten seconds in all.
+const patience = 8 * time.Second
+
+// Options configure a gateway.
+type Options struct {
+	Mode      Mode
+	Version   string
+	MaxResult int // bytes of text past which a result is cut; zero for no limit
+}
+
+type gateway struct {
+	Options
+	box   *toolbox.Box
+	spill spill
+
+	listing sync.Mutex
+	listed  []tool // fixed at first use: a change would void the prompt cache
+
+	indexing sync.Mutex
+	indexed  *inventory.Inventory
+	index    *search.Index
+}
+
+// Serve speaks MCP on in and out until the client leaves or ctx ends.
+func Serve(ctx context.Context, box *toolbox.Box, in io.Reader, out io.Writer, opts Options) error {
+	inv, err := box.Inventory(ctx, 0)
+	if err != nil {
+		return err
+	}
+	g := &gateway{Options: opts, box: box}
+	sweep()
+	defer g.spill.remove()
+
+	server := mcp.NewServer(&mcp.Implementation{Name: "toolfold", Version: opts.Version}, &mcp.ServerOptions{
+		Instructions: opts.Mode.instructions(inv),
+		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
+	})
+	// The SDK's own tool handlers return its own types, which hold only the
+	// content that it knows. Middleware may return a server's JSON as it came.
+	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
+		return func(call context.Context, method string, req mcp.Request) (mcp.Result, error) {
+			call, cancel := context.WithCancel(call)
+			defer cancel()
+			defer context.AfterFunc(ctx, cancel)() // The SDK would wait for the call.
+			switch req := req.(type) {
+			case *mcp.ListToolsRequest:
+				return g.list(call)
+			case *mcp.CallToolRequest:
+				return g.dispatch(call, req)
+			}
+			return next(call, method, req)
+		}
+	})
+	err = server.Run(ctx, &mcp.IOTransport{Reader: io.NopCloser(in), Writer: unclosed{out}, MaxLineLength: upstream.MaxMessage})
+	if ctx.Err() != nil {
+		return nil // A signal is how many clients end a server.
+	}
+	return err
+}
+
+type unclosed struct{ io.Writer }
+
+func (unclosed) Close() error { return nil }
+
+func (g *gateway) tools(ctx context.Context) ([]tool, error) {
+	g.listing.Lock()
+	defer g.listing.Unlock()
+	if g.listed != nil {
+		return g.listed, nil
+	}
+	inv, err := g.box.Inventory(ctx, 0)
+	if err == nil && g.Mode.awaits(inv) {
+		inv, err = g.box.Inventory(ctx, patience)
+	}
+	if err != nil {
+		return nil, err
+	}
+	g.listed = append([]tool{}, g.Mode.tools(inv)...)
+	return g.listed, nil
+}
+
+func (g *gateway) list(ctx context.Context) (mcp.Result, error) {
+	tools, err := g.tools(ctx)
+	if err != nil {
+		return nil, err
+	}
+	list := &mcp.ListToolsResult{Tools: []*mcp.Tool{}, Cacheable: mcp.Cacheable{CacheScope: "private"}}
+	for _, t := range tools {
+		list.Tools = append(list.Tools, &mcp.Tool{Name: t.name, Description: t.description, InputSchema: json.RawMessage(t.schema), Annotations: t.annotations})
+	}
+	return list, nil
+}
+
+// dispatch runs one of the gateway's tools. Its error becomes a result, which
+// the model gets to read, unless it is a server's own protocol error.
+func (g *gateway) dispatch(ctx context.Context, req *mcp.CallToolRequest) (mcp.Result, error) {
+	tools, err := g.tools(ctx)
+	if err != nil {
+		return nil, err
+	}
+	at := slices.IndexFunc(tools, func(t tool) bool { return t.name == req.Params.Name })
+	if at < 0 {
+		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: fmt.Sprintf("unknown tool %q", req.Params.Name)}
+	}
+	result, err := tools[at].run(g, ctx, req)
+	if e, ok := errors.AsType[*upstream.ProtocolError](err); ok {
+		return nil, &jsonrpc.Error{Code: e.Code, Message: e.Message, Data: e.Data}
+	}
+	if err != nil {
+		failure := new(mcp.CallToolResult)
+		failure.SetError(err)
+		return failure, nil
+	}
+	return result, nil
+}

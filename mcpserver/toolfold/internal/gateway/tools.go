@@ -1,0 +1,102 @@
+package gateway
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"example.com/sigilo.git/mcpserver/toolfold/internal/search"
+	"example.com/sigilo.git/mcpserver/toolfold/internal/toolbox"
+	"example.com/sigilo.git/mcpserver/toolfold/internal/upstream"
+)
+
+// A handler runs one of the gateway's tools.
+type handler func(*gateway, context.Context, *mcp.CallToolRequest) (mcp.Result, error)
+
+// decode reads the arguments of one of the gateway's tools. It refuses unknown
+// ones: a tool's own arguments, put beside the id, would otherwise be lost.
+func decode(req *mcp.CallToolRequest, into any, usage string) error {
+	dec := json.NewDecoder(bytes.NewReader(req.Params.Arguments))
+	dec.DisallowUnknownFields()
+	err := dec.Decode(into)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
+		return fmt.Errorf("%s has the wrong type; %s takes %s", wrong.Field, req.Params.Name, usage)
+	}
+	if err != nil && len(req.Params.Arguments) > 0 {
+		return fmt.Errorf("%s; %s takes %s", strings.TrimPrefix(err.Error(), "json: "), req.Params.Name, usage)
+	}
+	return nil
+}
+
+// finder is search_tools, which words its answer with render.
+func finder(render func(search.Result) string) handler {
+	return func(g *gateway, ctx context.Context, req *mcp.CallToolRequest) (mcp.Result, error) {
+		var args struct {
+			Query string      `json:"query"`
+			Limit json.Number `json:"limit"` // Models also send it quoted.
+		}
+		if err := decode(req, &args, "{query: string, limit?: integer}"); err != nil {
+			return nil, err
+		}
+		inv, err := g.box.Inventory(ctx, patience)
+		if err != nil {
+			return nil, err
+		}
+		g.indexing.Lock()
+		if g.indexed != inv {
+			g.indexed, g.index = inv, search.New(inv.Servers)
+		}
+		index := g.index
+		g.indexing.Unlock()
+
+		limit, _ := args.Limit.Float64()
+		found := index.Search(args.Query, int(min(limit, search.MaxLimit)))
+		text := []string{render(found)}
+		for _, m := range inv.Missing {
+			if !found.Exact {
+				text = append(text, fmt.Sprintf("Not searched: %.160s", m.Error()))
+			}
+		}
+		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: strings.Join(text, "\n")}}}, nil
+	}
+}
+
+// byID is read_tool or call_tool.
+func byID(readsOnly bool) handler {
+	return func(g *gateway, ctx context.Context, req *mcp.CallToolRequest) (mcp.Result, error) {
+		var args struct {
+			ID        string          `json:"id"`
+			Arguments json.RawMessage `json:"arguments"`
+		}
+		if err := decode(req, &args, `{id: "server/tool", arguments?: {…the tool's own}}`); err != nil {
+			return nil, err
+		}
+		// Faced with an object that has no schema, some models send it as a string.
+		var quoted string
+		if json.Unmarshal(args.Arguments, &quoted) == nil {
+			args.Arguments = json.RawMessage(quoted)
+		}
+		return g.call(ctx, req, toolbox.Request{ID: args.ID, Arguments: args.Arguments, ReadsOnly: readsOnly})
+	}
+}
+
+func (g *gateway) call(ctx context.Context, req *mcp.CallToolRequest, call toolbox.Request) (mcp.Result, error) {
+	if token := req.Params.GetProgressToken(); token != nil {
+		call.Progress = func(p upstream.Progress) {
+			// If the client has gone, the call is cancelled too.
+			_ = req.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{
+				ProgressToken: token, Progress: p.Progress, Total: p.Total, Message: p.Message,
+			})
+		}
+	}
+	result, err := g.box.Call(ctx, call)
+	if err != nil {
+		return nil, err
+	}
+	return g.fit(result), nil
+}

@@ -1,0 +1,91 @@
+package toolbox
+
+import (
+	"fmt"
+	"os"
+	"sync"
+	"time"
+
+	"example.com/sigilo.git/mcpserver/toolfold/internal/config"
+	"example.com/sigilo.git/mcpserver/toolfold/internal/inventory"
+)
+
+// A snapshot is an inventory, and the state of the files that it came from.
+type snapshot struct {
+	inv     *inventory.Inventory
+	learned int
+	files   []stamp
+	checks  sync.Map // tool id → *check
+}
+
+type stamp struct {
+	server, path string
+	info         os.FileInfo // nil if there was no such file
+	unsure       bool        // it may have changed since it was read
+}
+
+func (s stamp) stale() bool {
+	if s.unsure {
+		return true
+	}
+	now, err := os.Stat(s.path)
+	if err != nil || s.info == nil {
+		return (err != nil) != (s.info == nil)
+	}
+	return !os.SameFile(now, s.info) || !now.ModTime().Equal(s.info.ModTime()) || now.Size() != s.info.Size()
+}
+
+// snapshot returns an inventory that is up to date for the tool with this id,
+// or for all tools if id is empty or unknown.
+func (b *Box) snapshot(id string) (*snapshot, error) {
+	b.loading.Lock()
+	defer b.loading.Unlock()
+	b.mu.Lock()
+	learned := b.learned
+	b.mu.Unlock()
+	if s := b.current; s != nil && s.learned == learned && !s.stale(id) {
+		return s, nil
+	}
+
+	// File times come from a coarser clock than ours.
+	began := time.Now().Add(-20 * time.Millisecond)
+	if _, err := os.Stat(b.opts.Sources.Lock); b.opts.Sources.Lock != "" && err != nil {
+		return nil, fmt.Errorf("--lock: %w; toolfold audit --update makes one", err)
+	}
+	inv, err := inventory.Load(b.life, b.opts.Sources, inventory.Options{List: b.recall, Only: b.opts.Only})
+	if err != nil {
+		return nil, err
+	}
+	s := &snapshot{inv: inv, learned: learned}
+	watch := func(entry config.Server, lockPath string) {
+		cachePath, _ := inventory.CachePath(entry)
+		for _, path := range []string{entry.File, lockPath, cachePath} {
+			info, err := os.Stat(path)
+			unsure := err == nil && info.ModTime().After(began) && info.ModTime().Before(time.Now())
+			s.files = append(s.files, stamp{entry.Name, path, info, unsure})
+		}
+	}
+	for _, server := range inv.Servers {
+		watch(server.Config, server.LockPath)
+	}
+	for _, m := range inv.Missing {
+		if m.Config == nil {
+			// What would mend it, such as toolfold trust, leaves no mark on these files.
+			s.files = append(s.files, stamp{server: m.Name, unsure: true})
+		} else {
+			watch(*m.Config, m.LockPath)
+		}
+	}
+	b.current = s
+	return s, nil
+}
+
+func (s *snapshot) stale(id string) bool {
+	_, server, known := s.inv.Find(id)
+	for _, file := range s.files {
+		if (!known || file.server == server.Name) && file.stale() {
+			return true
+		}
+	}
+	return len(s.files) == 0
+}

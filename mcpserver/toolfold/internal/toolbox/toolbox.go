@@ -1,0 +1,182 @@
+// Package toolbox is the one path by which a tool is called, from the shell, the
+// gateway or a script: the policy, the check of the arguments, the hub or a
+// process of the caller's own, and the usage log. It formats nothing for a
+// terminal, and speaks no MCP itself.
+package toolbox
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"example.com/sigilo.git/mcpserver/toolfold/internal/catalog"
+	"example.com/sigilo.git/mcpserver/toolfold/internal/config"
+	"example.com/sigilo.git/mcpserver/toolfold/internal/hub"
+	"example.com/sigilo.git/mcpserver/toolfold/internal/inventory"
+	"example.com/sigilo.git/mcpserver/toolfold/internal/upstream"
+)
+
+// Options configure a [Box].
+type Options struct {
+	Sources inventory.Sources
+	Only    func(server string) bool // if set, the servers to load
+	Timeout time.Duration            // for each call; zero means none
+	NoHub   bool
+	Version string // this program's, to tell a hub of another
+	Warnf   func(format string, args ...any)
+}
+
+// A Box holds the tools of some sources. It follows their files, so that a
+// changed lock, config or tool list applies to the next call. It is safe for
+// concurrent use.
+type Box struct {
+	opts  Options
+	hub   hub.Client
+	own   upstream.Pool
+	alone atomic.Bool // the hub is not used
+
+	life       context.Context
+	end        context.CancelFunc
+	background sync.WaitGroup
+
+	loading sync.Mutex // taken before mu
+	current *snapshot
+
+	mu       sync.Mutex
+	listings map[string]*listing // by the Key of the expanded entry
+	learned  int                 // how many have finished
+}
+
+// Open reads the sources, and starts nothing.
+func Open(opts Options) (*Box, error) {
+	b := &Box{opts: opts, listings: map[string]*listing{}}
+	b.hub.Version = opts.Version
+	b.alone.Store(opts.NoHub)
+	b.own.Listed = func(t upstream.Target, list catalog.Server) {
+		_ = inventory.StoreAs(t.CacheKey, t.Config.Key(), list) // The home may be read-only.
+	}
+	b.life, b.end = context.WithCancel(context.Background())
+	if _, err := b.snapshot(""); err != nil {
+		b.end()
+		return nil, err
+	}
+	return b, nil
+}
+
+// Close ends the servers that the box itself runs. Those in the hub stay.
+func (b *Box) Close() {
+	b.end()
+	b.background.Wait()
+	b.own.Close()
+	b.hub.Close()
+}
+
+// Inventory returns the tools as they are now: the same pointer until something
+// changes. Servers that are not cached are listed in the background and ended
+// again. Each is waited for until it has taken patience, and until it answers
+// is missing with [ErrStarting].
+func (b *Box) Inventory(ctx context.Context, patience time.Duration) (*inventory.Inventory, error) {
+	s, err := b.snapshot("")
+	if err != nil {
+		return nil, err
+	}
+	var pending []*listing
+	for _, m := range s.inv.Missing {
+		if l := b.learn(m, false); l != nil {
+			pending = append(pending, l)
+		}
+	}
+	if pending == nil {
+		return s.inv, nil
+	}
+	for _, l := range pending {
+		select {
+		case <-l.done:
+		case <-time.After(time.Until(l.began.Add(patience))):
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+	if s, err = b.snapshot(""); err != nil {
+		return nil, err
+	}
+	return s.inv, nil
+}
+
+// ErrStarting is why a server is missing while it is being listed.
+var ErrStarting = errors.New("it is still starting")
+
+// A listing is the box's own attempt to list a server that the cache lacks.
+type listing struct {
+	began time.Time
+	done  chan struct{}
+	list  catalog.Server
+	err   error
+}
+
+const (
+	listTimeout = time.Minute
+	retryAfter  = 2 * time.Minute // so that searches do not start a broken server each time
+)
+
+// learn returns the listing of m, and begins one if it is due. It returns nil
+// for an entry that cannot be run. A server that is about to be called is tried
+// at once, and left running.
+func (b *Box) learn(m inventory.Missing, forCall bool) *listing {
+	if m.Config == nil {
+		return nil
+	}
+	target, err := b.target(*m.Config)
+	if err != nil {
+		return nil
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	key := target.Config.Key()
+	if l := b.listings[key]; l != nil {
+		if l.err == nil || errors.Is(l.err, ErrStarting) || !forCall && time.Since(l.began) < retryAfter {
+			return l
+		}
+	}
+	l := &listing{began: time.Now(), done: make(chan struct{}), err: ErrStarting}
+	b.listings[key] = l
+	b.background.Go(func() {
+		lister, limit := upstream.ListShared, listTimeout
+		if forCall {
+			lister = func(ctx context.Context, _ config.Server) (catalog.Server, error) { return b.list(ctx, target) }
+			limit = b.opts.Timeout
+		}
+		ctx, cancel := withTimeout(b.life, limit)
+		defer cancel()
+		list, err := lister(ctx, target.Config)
+		if err == nil {
+			_ = inventory.Store(*m.Config, list) // If it fails, the listing still has it.
+		}
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		l.list, l.err = list, err
+		b.learned++
+		close(l.done)
+	})
+	return l
+}
+
+// recall answers the inventory's question for a list from what was learned.
+func (b *Box) recall(_ context.Context, expanded config.Server) (catalog.Server, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if l := b.listings[expanded.Key()]; l != nil {
+		return l.list, l.err
+	}
+	return catalog.Server{}, ErrStarting
+}
+
+func withTimeout(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
+	if limit <= 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeoutCause(ctx, limit, fmt.Errorf("no answer in %s (see --timeout)", limit))
+}
