@@ -1,0 +1,263 @@
+package find
+
+import (
+	"bytes"
+
+	"example.com/sigilo.git/service/internal/ident"
+)
+
+// The tests in this file see this many bytes before and after a number.
+const (
+	reachBefore = 96
+	reachAfter  = 40
+)
+
+// evidence is why a number is taken for an identifier.
+type evidence uint8
+
+const (
+	byLayout evidence = iota
+	byDigits
+	byLabel
+)
+
+// startsNumber reports whether a number's first digit is at text[i].
+func (s *scanner) startsNumber(i int) bool {
+	c := s.text[i]
+	if _, size := digitAt(s.text[i:]); size == 0 {
+		return false
+	}
+	before := s.text[s.floor:i]
+	switch previous := back(before, 1); {
+	case s.inPartialCNS(i):
+		return false
+	case isDigit(previous):
+		escaped := back(before, 3) == '%' && back(before, 2) == '2' // a URL's %20 or %22
+		return escaped || s.endsPartialCNS(i)
+	case back(before, 3) == fullWidthLead:
+		_, size := digitAt(before[len(before)-3:])
+		return size == 0
+	case isLetter(c): // not the end of a word
+		return !isLetter(previous) && back(before, 2) != latinLead
+	}
+	return true
+}
+
+// label returns the kinds whose label comes before text[i].
+func (s *scanner) label(i int) ident.Kinds {
+	if kinds := ident.Labelled(s.before(i)); kinds != 0 {
+		return kinds
+	}
+	return s.named
+}
+
+// inProse reports whether a word and a space come before text[i].
+func (s *scanner) inProse(i int) bool {
+	before := s.before(i)
+	c := back(before, 2)
+	return back(before, 1) == ' ' && (isLetter(c) || c == ':' || c >= 0x80)
+}
+
+// standsAlone reports whether the first size digits of n are a number of their
+// own. l is nil for a phone number.
+//
+// Another identifier never counts against it, since masking removes that one and
+// must not uncover this one. The floor sees to that on the left. On the right,
+// the text is also tried as if it ended wherever an identifier could start.
+func (s *scanner) standsAlone(n *number, size int, l *layout, why evidence) bool {
+	if s.trusting {
+		return true
+	}
+	end := n.end(size)
+	c := context{n, size, l, why, s.before(n.start), s.text[n.start:end], s.text[end:min(len(s.text), end+reachAfter)]}
+	if !c.swallows() {
+		return true
+	}
+	after, ahead := c.after, *s
+	ahead.floor, ahead.trusting = end, true
+	for i := range after {
+		if c.after = after[:i]; c.swallows() {
+			if i == 0 {
+				return false // the fault is on the left
+			}
+			continue
+		}
+		// Bare digits that run on are one long number, whatever their parts pass for.
+		if m, ok := ahead.matchAt(end + i); ok && (i > 0 || leading(s.text[n.start:m.End], isDigit) < m.End-n.start) {
+			return true
+		}
+	}
+	return false
+}
+
+// A context is a number and the text around it.
+type context struct {
+	n      *number
+	size   int
+	layout *layout
+	why    evidence
+
+	before, text, after []byte
+}
+
+// swallows reports whether the number is part of something else.
+func (c *context) swallows() bool {
+	next := at(c.after, 0)
+	if _, size := digitAt(c.after); size > 0 && !isLetter(next) {
+		return true
+	}
+	if isLetter(back(c.text, 1)) && (isLetter(next) || next == latinLead) {
+		return true // its last "digits" begin a word
+	}
+	if c.inHash() || c.inUUID() {
+		return true
+	}
+	if c.why == byLabel {
+		// "CPF 12.345.678/0001-95" is not a CPF with a digit too many.
+		valid := c.layout == nil || c.size == c.layout.size && c.n.holds(c.layout)
+		return !valid && c.joinedAfter()&(dot|dash) != 0 && !c.zeroFraction()
+	}
+	return c.continuesBefore() || c.continuesAfter() || c.inRow() || c.isMoney()
+}
+
+// joinedBefore returns the mark that joins a digit to the number's start, or 0.
+func (c *context) joinedBefore() ident.Mark {
+	if !isDigit(back(c.before, 2)) {
+		return 0
+	}
+	return asciiMarks[back(c.before, 1)]
+}
+
+// joinedAfter returns the mark that joins the number's end to a digit, or 0.
+func (c *context) joinedAfter() ident.Mark {
+	if !isDigit(at(c.after, 1)) {
+		return 0
+	}
+	return asciiMarks[c.after[0]]
+}
+
+func (c *context) cuts() places { return c.n.cuts.below(c.size) }
+func (c *context) inOwn() bool  { return c.layout != nil && c.n.inOwn(c.layout) }
+
+// continuesBefore reports whether the number is the end of a longer one, or a
+// decimal fraction.
+func (c *context) continuesBefore() bool {
+	mark := c.joinedBefore()
+	if mark&(dot|dash|slash|comma) == 0 {
+		return false
+	}
+	digits := trailing(c.before[:len(c.before)-1], isDigit)
+	outer := back(c.before, digits+2)
+	switch {
+	case c.cuts() == 0 && mark == comma: // unless commas part a list: 7,52998224725,80
+		return digits < 7 && outer != ',' && outer != '/' && outer != '-' && outer != ':' &&
+			(at(c.after, 0) != ',' || at(c.after, 1) == ' ')
+	case c.cuts() == 0: // unless dots part a file's name: 2024.52998224725.pdf
+		return mark == dot && (at(c.after, 0) != '.' || !isLetter(at(c.after, 1)))
+	case c.inOwn() && digits <= 2 && (outer == 0 || isBreak(outer)):
+		return false // an item of a numbered list
+	}
+	first := c.n.gaps[c.cuts().first()]
+	return first == mark || first&punctuation == 0 && !c.inOwn() && mark != comma
+}
+
+// continuesAfter reports whether the number is the start of a longer one, or
+// has decimals.
+func (c *context) continuesAfter() bool {
+	mark := c.joinedAfter()
+	if at(c.after, 0) == ':' && isDigit(at(c.after, 1)) {
+		mark = slash // an hour goes on as a date does
+	}
+	if mark&(dot|dash|slash|comma) == 0 {
+		return false
+	}
+	digits := leading(c.after[1:], isDigit)
+	outer, further := at(c.after, digits+1), at(c.after, digits+2)
+	switch {
+	case c.cuts() == 0 && mark == comma: // unless commas part a list
+		listed := back(c.before, 1) == ',' || outer == ',' && further != ' ' || outer == '/' || outer == '-'
+		return digits <= 4 && !listed
+	case c.cuts() == 0 && mark == dash: // a bill's blocks of 11 digits and a check digit
+		return c.size == 11 && digits == 1 && !isLetter(outer) && outer != '.'
+	case c.cuts() == 0:
+		return mark == dot && !c.zeroFraction() && (outer != '.' || !isLetter(further))
+	case c.inOwn():
+		return c.why == byLayout && mark&(dot|dash) != 0
+	}
+	last := c.n.gaps[c.cuts().last()]
+	return last == mark || last&punctuation == 0 || last == dot && mark == comma
+}
+
+// zeroFraction reports whether ".0" follows: a whole number that a program
+// printed as a float.
+func (c *context) zeroFraction() bool {
+	return bytes.HasPrefix(c.after, []byte(".0")) && !isDigit(at(c.after, 2))
+}
+
+// inRow reports whether a number in groups with blanks between them is some of
+// the values in a row. A single neighbour may be a bed or an age.
+func (c *context) inRow() bool {
+	if c.n.marks(c.size)&^wrap != blank {
+		return false
+	}
+	shortest, enough := 1, 2
+	if c.inOwn() {
+		if shortest = 4; c.why == byLayout {
+			enough = 1
+		}
+	}
+	neighbours := 0
+	for text := c.before; back(text, 1) == ' ' && neighbours < enough; neighbours++ {
+		digits := trailing(text[:len(text)-1], isDigit)
+		text = text[:len(text)-1-digits]
+		if outer := back(text, 1); digits < shortest || digits > 4 || outer == ':' || asciiMarks[outer]&(dot|dash|slash|comma) != 0 {
+			break
+		}
+	}
+	for text := c.after; at(text, 0) == ' ' && neighbours < enough; neighbours++ {
+		digits := leading(text[1:], isDigit)
+		text = text[1+digits:]
+		if digits < shortest || digits > 4 || at(text, 0) != ' ' && !isBreak(at(text, 0)) && isDigit(at(text, 1)) {
+			break
+		}
+	}
+	return neighbours >= enough
+}
+
+func (c *context) isMoney() bool {
+	before := bytes.TrimSuffix(bytes.TrimSuffix(c.before, []byte(" ")), []byte("\u00a0"))
+	currency := back(before, 1) == '$' && isLetter(back(before, 2)) || bytes.HasSuffix(before, []byte("€"))
+	return currency && !c.inOwn()
+}
+
+// inHash reports whether the number is inside a word of hexadecimal digits.
+func (c *context) inHash() bool {
+	left, right := trailing(c.before, isHex), leading(c.after, isHex)
+	outer := back(c.before, left+1)
+	if outer == 'x' && back(c.before, left+2) == '0' {
+		return true
+	}
+	// A long run is a hash even if a word is glued to it.
+	whole := !isLetter(outer) && !isLetter(at(c.after, right))
+	return c.cuts() == 0 && (left+right >= 4 && whole || left+right >= 12)
+}
+
+func (c *context) inUUID() bool {
+	const shape = "00000000-0000-0000-0000-000000000000"
+	part := func(c byte) bool { return isHex(c) || c == '-' }
+	left := min(trailing(c.before, part), len(shape))
+	right := leading(c.after, part)
+	if left+len(c.text)+right < len(shape) || len(c.text) > len(shape) {
+		return false
+	}
+	var buf [2*len(shape) + reachAfter]byte
+	run := append(append(append(buf[:0], c.before[len(c.before)-left:]...), c.text...), c.after[:right]...)
+	for i, b := range run {
+		if isHex(b) {
+			run[i] = '0'
+		}
+	}
+	// Only a UUID that covers the number can lie in this part of the run.
+	from := max(0, left+len(c.text)-len(shape))
+	return bytes.Contains(run[from:min(len(run), left+len(shape))], []byte(shape))
+}

@@ -1,0 +1,70 @@
+package find
+
+import (
+	"bytes"
+
+	"example.com/sigilo.git/sdk/api"
+	"example.com/sigilo.git/service/internal/ident"
+)
+
+// A value in a named field is a suspect from minField digits on. Shorter ones
+// are codes for "none" or "unknown".
+const (
+	minField = 3
+	maxField = 64 // in bytes; a longer value is text
+)
+
+// AppendField is Append for a value in a column or under a key that is named
+// for some kinds. The name labels every number in it, and a value that is one
+// number is a match even if a spreadsheet has damaged it.
+func (f *Finder) AppendField(dst []Match, value []byte, named ident.Kinds) []Match {
+	if named == 0 {
+		return f.Append(dst, value)
+	}
+	whole, sure := wholeField(value, named)
+	wanted := f.kinds.Has(whole.Kind) && (whole.valid() || !f.validOnly)
+	if sure && wanted {
+		return append(dst, whole)
+	}
+	s := scanner{Finder: f, text: value, named: named}
+	if found := s.scan(dst, 0, len(value)); len(found) > len(dst) || !wanted {
+		return found
+	}
+	return append(dst, whole)
+}
+
+// wholeField reads value as one number; the match has no kind if it is not one.
+// It is sure when reading the value as text could do no better.
+func wholeField(value []byte, named ident.Kinds) (m Match, sure bool) {
+	const padding = " \t\r\n'\"="
+	end := len(bytes.TrimRight(value, padding))
+	cell := bytes.TrimLeft(value[:end], padding)
+	start := end - len(cell)
+	if len(cell) < minField || len(cell) > maxField {
+		return Match{}, false
+	}
+	var buf [maxField]byte
+	canonical, v := ident.ReadCell(buf[:0], cell, named)
+	if v.Valid || v.Reason == api.ReasonDigitsLost && named&ident.Checked != 0 {
+		return newMatch(start, end, v.Kind, v.Valid, canonical), true
+	}
+	// Of what is neither digit nor separator, a number may hold these.
+	digits := canonical[:0]
+	for _, c := range canonical {
+		if isDigit(c) {
+			digits = append(digits, c)
+		} else if c != ',' && c != '(' && c != ')' && c != '+' {
+			return Match{}, false
+		}
+	}
+	switch {
+	case named&ident.Checked != 0 && len(digits) >= minField:
+		// The text rules would leave the ".0" of a float behind.
+		float := bytes.HasSuffix(cell, []byte(".0")) || bytes.HasSuffix(cell, []byte(",0"))
+		return newMatch(start, end, v.Kind, false, digits), float
+	case named&ident.Phone != 0 && len(digits) >= minPhone:
+		national, ok := nationalPhone(digits)
+		return newMatch(start, end, api.KindPhone, ok, national), ok
+	}
+	return Match{}, false
+}

@@ -1,0 +1,88 @@
+package find
+
+import (
+	"bytes"
+
+	"example.com/sigilo.git/sdk/api"
+	"example.com/sigilo.git/service/internal/ident"
+)
+
+const (
+	minPhone = 8  // a landline without its area code
+	maxPhone = 14 // 55, a trunk zero, the area code and a mobile number
+)
+
+// areaCodes lists, for each first digit, the second digits in use.
+var areaCodes = [10]string{1: "123456789", 2: "12478", 3: "1234578", 4: "123456789", 5: "1345", 6: "123456789", 7: "134579", 8: "123456789", 9: "123456789"}
+
+// nationalPhone drops the country code and the trunk zero from a phone number's
+// digits, and reports whether the rest is a Brazilian number.
+func nationalPhone(digits []byte) ([]byte, bool) {
+	if len(digits) >= 12 {
+		digits = bytes.TrimPrefix(digits, []byte("55"))
+	}
+	if len(digits) >= 11 {
+		digits = bytes.TrimPrefix(digits, []byte("0"))
+	}
+	local := digits
+	if len(digits) >= 10 {
+		if local = digits[2:]; !bytes.Contains([]byte(areaCodes[digits[0]-'0']), digits[1:2]) {
+			return digits, false
+		}
+	}
+	return digits, len(local) == 9 && local[0] == '9' || len(local) == 8 && local[0] >= '2'
+}
+
+// phoneAfterSign reads a phone number that starts with the "(" or "+" at text[i].
+func (s *scanner) phoneAfterSign(i int) (Match, bool) {
+	first := i + 1
+	if s.text[i] == '(' && at(s.text, first) == '+' {
+		first++
+	}
+	if s.kinds&ident.Phone == 0 || !isDigit(at(s.text, first)) {
+		return Match{}, false
+	}
+	var n number
+	n.read(s.text, first)
+	closed := n.cuts != 0 && n.cuts.first() <= 3 && n.gaps[n.cuts.first()]&paren != 0
+	if s.text[i] == '(' && !closed || s.text[i] == '+' && string(n.digits[:2]) != "55" {
+		return Match{}, false
+	}
+	return s.phone(&n, i, true)
+}
+
+// phone reads n as a phone number that starts at text[start]. Unless it is
+// announced, by a label or a sign, its layout must tell it from other numbers.
+func (s *scanner) phone(n *number, start int, announced bool) (Match, bool) {
+	if s.kinds&ident.Phone == 0 {
+		return Match{}, false
+	}
+	for size := min(n.count, maxPhone); size >= minPhone; size-- {
+		national, ok := nationalPhone(n.digits[:size])
+		if !ok || n.letters.below(size) != 0 || n.marks(size)&(comma|wide) != 0 || n.with(wrap, size).count() > 1 {
+			continue
+		}
+		// Separators go around the area code, after a mobile's 9, and before the
+		// last four digits.
+		area, local := size-len(national), size-8-len(national)%2
+		cuts := n.cuts.below(size)
+		usual := cuts&^placesOf(min(area, 2), area, local, size-8, size-4) == 0
+		mobile, dashed := len(national)%2 == 1, n.gaps[size-4]&dash != 0
+		why := byLabel
+		if !announced {
+			why = byDigits
+			switch {
+			case len(national) < 10:
+				usual = usual && mobile && dashed
+			case !mobile:
+				usual = usual && cuts.has(local) && (dashed || n.gaps[local]&paren != 0)
+			}
+		} else if len(national) >= 10 {
+			usual = usual || cuts&^placesOf(min(area, 2), area, local, size-6, size-3) == 0 // 11 987 654 321
+		}
+		if usual && (size-len(national) > 0 || size >= minDigits || !isLetter(at(s.text, n.start-1))) && s.standsAlone(n, size, nil, why) {
+			return newMatch(start, n.end(size), api.KindPhone, true, national), true
+		}
+	}
+	return Match{}, false
+}

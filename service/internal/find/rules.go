@@ -1,0 +1,233 @@
+package find
+
+import (
+	"bytes"
+	"slices"
+
+	"example.com/sigilo.git/service/internal/ident"
+)
+
+// A layout is how one kind with check digits is written.
+type layout struct {
+	kind ident.Kinds
+	size int
+	// own is the official layout: the mark before each digit. It makes even a
+	// mistyped number a suspect.
+	own [maxDigits]ident.Mark
+	// groupings are where people put separators, of any sort and in any of
+	// these places. Elsewhere, a number needs its label.
+	groupings []places
+}
+
+var (
+	cpf = &layout{ident.CPF, 11, [maxDigits]ident.Mark{3: dot, 6: dot, 9: dash},
+		[]places{placesOf(3, 6, 9)}}
+	cns = &layout{ident.CNS, 15, [maxDigits]ident.Mark{3: blank, 7: blank, 11: blank},
+		[]places{placesOf(3, 7, 11), placesOf(4, 8, 12), placesOf(3, 6, 9, 12), placesOf(5, 10)}}
+	cnpj = &layout{ident.CNPJ, 14, [maxDigits]ident.Mark{2: dot, 5: dot, 8: slash, 12: dash},
+		[]places{placesOf(2, 5, 8, 12)}}
+	pis = &layout{ident.PIS, 11, [maxDigits]ident.Mark{3: dot, 8: dot, 10: dash},
+		[]places{placesOf(3, 8, 10), placesOf(3, 7, 10), placesOf(3, 6, 9), placesOf(1, 4, 7, 10)}}
+)
+
+// minDigits is the fewest digits in a finding other than a phone number: a CPF
+// that follows its label and has lost two zeros.
+const minDigits = 9
+
+// matchAt returns the identifier that starts at text[i], if one does.
+func (s *scanner) matchAt(i int) (Match, bool) {
+	if s.kinds&(ident.Email|ident.CNPJ) != 0 {
+		if m, ok := s.wordAt(i); ok {
+			return m, true
+		}
+	}
+	if c := s.text[i]; c == '(' || c == '+' {
+		return s.phoneAfterSign(i)
+	}
+	if !s.startsNumber(i) {
+		return Match{}, false
+	}
+	var n number
+	n.read(s.text, i)
+	return s.identify(&n)
+}
+
+// identify says what a number is. Where it could be several things, the
+// stronger evidence comes first.
+func (s *scanner) identify(n *number) (Match, bool) {
+	if n.count < minPhone {
+		return Match{}, false
+	}
+	// A PIS and a mobile number are as long as a CPF, so their labels decide.
+	if rivals := s.kinds & (ident.PIS | ident.Phone); rivals != 0 {
+		if m, ok := s.labelled(n, rivals&s.label(n.start)); ok && m.valid() {
+			return m, true
+		}
+	}
+	for _, l := range [...]*layout{cpf, cns, cnpj} {
+		if s.wants(l, n) && s.usual(l, n) && n.holds(l) && s.standsAlone(n, l.size, l, byDigits) {
+			return n.match(l, l.size), true
+		}
+	}
+	for _, l := range [...]*layout{cns, cnpj, cpf, pis} {
+		if s.wants(l, n) && n.inOwn(l) && s.standsAlone(n, l.size, l, byLayout) {
+			return n.match(l, l.size), true
+		}
+	}
+	if n.mayFollowLabel() {
+		if m, ok := s.labelled(n, s.kinds&s.label(n.start)); ok {
+			return m, true
+		}
+	}
+	if m, ok := s.phone(n, n.start, false); ok {
+		return m, true
+	}
+	// One number in ten passes for a PIS, which is why it comes last.
+	if s.wants(pis, n) && s.usual(pis, n) && n.holds(pis) && s.standsAlone(n, pis.size, pis, byDigits) {
+		return n.match(pis, pis.size), true
+	}
+	return Match{}, false
+}
+
+func (s *scanner) wants(l *layout, n *number) bool { return s.kinds&l.kind != 0 && n.count >= l.size }
+
+func (n *number) holds(l *layout) bool { return ident.Check(l.kind, n.digits[:l.size]) == "" }
+
+func (n *number) match(l *layout, size int) Match {
+	value := n.digits[:size]
+	valid := size == l.size && n.holds(l)
+	if size < l.size {
+		// Too short to be valid, but it joins with the number that has its zeros.
+		var buf [maxDigits]byte
+		if padded, v := ident.ReadCell(buf[:0], value, l.kind); v.Valid {
+			value = padded
+		}
+	}
+	return newMatch(n.start, n.end(size), l.kind.Kind(), valid, value)
+}
+
+// grouped reports whether the number's separators are in the usual places. A
+// line may wrap anywhere.
+func (n *number) grouped(l *layout) bool {
+	cuts := n.cuts.below(l.size) &^ (n.with(wrap, l.size) &^ n.with(punctuation, l.size))
+	return slices.ContainsFunc(l.groupings, func(g places) bool { return cuts&^g == 0 })
+}
+
+// usual reports whether a number with no label is written as people write this
+// kind, rather than as an amount, an address or a row of a table.
+func (s *scanner) usual(l *layout, n *number) bool {
+	cuts, marks := n.cuts.below(l.size), n.marks(l.size)
+	if letters := n.letters.below(l.size); letters != 0 && !n.misread(l, cuts != 0) {
+		return false
+	}
+	checkDash := cuts != 0 && cuts.last() >= l.size-2 && n.gaps[cuts.last()]&dash != 0 // …-25
+	switch {
+	case marks == 0:
+		return true
+	case marks&paren != 0, n.with(wrap, l.size).count() > 1:
+		return false
+	case marks&comma != 0: // a numeric keypad's dot, or else a decimal comma
+		return checkDash && n.grouped(l)
+	case marks&wide != 0 && !checkDash:
+		return cuts == cns.groupings[0] && l == cns
+	case marks&^blank == wrap && cuts.count() == 1: // a wrap, or else two lines of a column
+		return s.inProse(n.start)
+	case l == cpf && n.isIPAddress():
+		return false
+	case cuts.count() == l.size-1: // a form's boxes: 5 2 9 9 8 …
+		return true
+	}
+	return n.grouped(l) || checkDash && cuts.last() == l.size-2 && marks&^(dot|dash) == 0 // a dot out of place
+}
+
+// misread reports whether the letters in a number can be taken for digits. Those
+// that begin ordinary codes (S, B, Z) need support: separators or a label.
+func (n *number) misread(l *layout, supported bool) bool {
+	letters := n.letters.below(l.size)
+	for rest := letters; rest != 0 && !supported; rest &= rest - 1 {
+		if n.digits[rest.first()] > '1' {
+			return false
+		}
+	}
+	return letters.count() <= l.size-2 && n.grouped(l)
+}
+
+// isIPAddress reports whether the first 11 digits read as one: 192.168.100.25.
+func (n *number) isIPAddress() bool {
+	if n.cuts.below(11) != cpf.groupings[0] || n.marks(11) != dot || n.digits[9] == '0' {
+		return false
+	}
+	for octet := range slices.Chunk(n.digits[:9], 3) {
+		if octet[0] == '0' || bytes.Compare(octet, []byte("255")) > 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// inOwn reports whether the number has the kind's official layout, whatever an
+// editor has done to it: blanks around a mark, or a wrap.
+func (n *number) inOwn(l *layout) bool {
+	cuts := n.cuts.below(l.size)
+	if own := l.groupings[0]; cuts&own != own || n.with(wrap, l.size).count() > 1 {
+		return false
+	}
+	for ; cuts != 0; cuts &= cuts - 1 {
+		gap, want := n.gaps[cuts.first()], l.own[cuts.first()]
+		if gap&punctuation != want&punctuation || gap&wide != 0 || want == 0 && gap&wrap == 0 {
+			return false
+		}
+	}
+	return n.letters.below(l.size) == 0 || n.misread(l, true)
+}
+
+// mayFollowLabel reports whether a label would make a finding of the number. It
+// would not of a date and its hour: "CPF emitido em 12/03/2024 10:30".
+func (n *number) mayFollowLabel() bool {
+	date := n.cuts.below(9) == placesOf(2, 4, 8) || n.cuts.below(9) == placesOf(4, 6, 8)
+	return n.count >= minDigits && (!date || n.gaps[4]&punctuation == 0 || n.gaps[8]&punctuation != 0)
+}
+
+// labelled reads a number that follows the label of some kinds.
+func (s *scanner) labelled(n *number, kinds ident.Kinds) (Match, bool) {
+	if kinds == 0 {
+		return Match{}, false
+	}
+	// "CNS ou CNPJ" tries every kind's own length before any other.
+	for _, off := range [...]int{0, 1, -1, -2} {
+		for _, l := range [...]*layout{cns, cnpj, cpf, pis} {
+			if size := l.size + off; kinds&l.kind != 0 && s.fitsLabel(l, n, size) && s.standsAlone(n, size, l, byLabel) {
+				return n.match(l, size), true
+			}
+		}
+	}
+	if kinds&ident.Phone != 0 {
+		return s.phone(n, n.start, true)
+	}
+	return Match{}, false
+}
+
+// fitsLabel reports whether the first size digits can be the labelled value.
+func (s *scanner) fitsLabel(l *layout, n *number, size int) bool {
+	if n.count < size || n.marks(size)&paren != 0 {
+		return false
+	}
+	if n.letters.below(size) != 0 && (size != l.size || !n.misread(l, true)) {
+		return false
+	}
+	cuts := n.cuts.below(size)
+	switch {
+	case size == l.size && n.holds(l):
+		return true
+	case size == l.size-2: // only a bare CPF that is valid with two zeros before it
+		var buf [maxDigits]byte
+		_, v := ident.ReadCell(buf[:0], n.digits[:size], l.kind)
+		return l == cpf && cuts == 0 && v.Valid && !isLetter(at(s.text, n.start-1))
+	case n.with(comma, size)&^placesOf(3, 6) != 0, n.with(wrap, size).count() > 1:
+		return false
+	case cuts != 0 && cuts.last() >= l.size-1 && n.gaps[cuts.last()]&punctuation == 0:
+		// "CPF 529.982.247-2 3 filhos": a blank ends a number that had none.
+		return n.with(blank, cuts.last())&^n.with(punctuation, size) != 0
+	}
+	return true
+}

@@ -1,0 +1,118 @@
+package find
+
+import (
+	"bytes"
+	"slices"
+
+	"example.com/sigilo.git/sdk/api"
+	"example.com/sigilo.git/service/internal/ident"
+)
+
+// The longest parts of an e-mail address, by RFC 5321.
+const (
+	maxLocal  = 64
+	maxDomain = 255
+)
+
+// latinLead is the first byte of the accented letters of Portuguese.
+const latinLead = 0xc3
+
+// wordAt returns the identifier with letters that starts at text[i], if one
+// does: an e-mail address or an alphanumeric CNPJ.
+func (s *scanner) wordAt(i int) (Match, bool) {
+	c := s.text[i]
+	if !isAlnum(c) && c != '_' && c != latinLead {
+		return Match{}, false
+	}
+	before := s.text[s.floor:i]
+	inWord := isAlnum(back(before, 1)) || back(before, 2) == latinLead
+	if inWord && !s.endsPartialCNS(i) || s.inPartialCNS(i) {
+		return Match{}, false
+	}
+	if s.kinds&ident.Email != 0 {
+		if size := emailSize(s.text[i:]); size > 0 {
+			return newMatch(i, i+size, api.KindEmail, true, nil), true
+		}
+	}
+	if s.kinds&ident.CNPJ != 0 {
+		return s.letteredCNPJ(i)
+	}
+	return Match{}, false
+}
+
+// emailSize returns the size of the address that text starts with, or 0.
+func emailSize(text []byte) int {
+	local := nameSize(text[:min(len(text), maxLocal)], "._%+-'")
+	if local == 0 || at(text, local) != '@' {
+		return 0
+	}
+	// The address ends with the last label after the first that starts with
+	// two letters or more.
+	domain, size := text[local+1:min(len(text), local+1+maxDomain)], 0
+	for i := nameSize(domain, "-"); i > 0 && at(domain, i) == '.'; {
+		label := domain[i+1 : i+1+nameSize(domain[i+1:], "-")]
+		if len(label) == 0 {
+			break
+		}
+		if letters := leading(label, isLetter); letters >= 2 && !slices.Contains(imageTypes, string(label[:letters])) {
+			size = local + 1 + i + 1 + letters
+		}
+		i += 1 + len(label)
+	}
+	return size
+}
+
+// imageTypes end file names such as logo@2x.png, and no domain.
+var imageTypes = []string{"png", "jpg", "jpeg", "gif", "svg", "webp"}
+
+// nameSize counts the bytes of the letters, digits and signs that text starts with.
+func nameSize(text []byte, signs string) (size int) {
+	for size < len(text) {
+		switch c := text[size]; {
+		case c == latinLead && at(text, size+1)&0xc0 == 0x80:
+			size += 2
+		case isAlnum(c), bytes.IndexByte([]byte(signs), c) >= 0:
+			size++
+		default:
+			return size
+		}
+	}
+	return size
+}
+
+// letteredCNPJ reads a CNPJ with letters. Words and codes look like one too
+// easily, so its separators can only be the official ones.
+func (s *scanner) letteredCNPJ(start int) (Match, bool) {
+	n := number{start: start}
+	i, letters, lower := start, 0, false
+	for ; n.count < cnpj.size; n.count, i = n.count+1, i+1 {
+		if mark := cnpj.own[n.count]; mark != 0 && asciiMarks[at(s.text, i)] == mark {
+			n.gaps[n.count], n.cuts = mark, n.cuts|1<<n.count
+			i++
+		}
+		c := at(s.text, i)
+		if isLetter(c) && n.count < 12 {
+			letters, lower, c = letters+1, lower || c >= 'a', c&^0x20
+		} else if !isDigit(c) {
+			return Match{}, false
+		}
+		n.digits[n.count], n.ends[n.count] = c, uint8(i+1-start)
+	}
+	// CPF52998224725 is a label and a number, whatever else it passes for.
+	if letters == 0 || ident.Labelled(n.digits[:leading(n.digits[:], isLetter)]) != 0 {
+		return Match{}, false
+	}
+	why := byDigits
+	switch {
+	case n.inOwn(cnpj):
+		why = byLayout
+	case s.label(start)&ident.CNPJ != 0:
+		why = byLabel
+	case lower || !n.holds(cnpj):
+		return Match{}, false
+	}
+	if !s.standsAlone(&n, cnpj.size, cnpj, why) {
+		return Match{}, false
+	}
+	return n.match(cnpj, cnpj.size), true
+}

@@ -1,0 +1,113 @@
+package ident
+
+import (
+	"bytes"
+	"strings"
+)
+
+// maxName is the longest header that is a name rather than a sentence.
+const maxName = 96
+
+// Named returns the kinds that a column header or a JSON key is named for, in
+// any case, with or without accents and among other words: nu_cpf_cidadao,
+// numeroCNS, Cartão SUS, CPF/CNS. A question or a fact about an identifier (Tem
+// CPF?, tipo_cpf) is named for none.
+func Named(name string) Kinds {
+	if len(name) > maxName {
+		return 0
+	}
+	var (
+		buf         [maxName]byte
+		kinds       Kinds
+		asks, count = strings.Contains(name, "?"), 0
+		aside       = strings.IndexByte(name, '(')
+	)
+	for w := (words{rest: append(buf[:0], name...)}); w.previous(); count++ {
+		switch m := w.meaning(); {
+		case m.role == about, m.role == negation && kinds != 0:
+			// "CPF (se não tem, deixe em branco)" is still a CPF.
+			if aside <= 0 || len(w.rest) < aside {
+				return 0
+			}
+		case string(w.word()) == "qual":
+			asks = false // a form's "Qual o seu CPF?" is answered with one
+		case string(w.word()) == "sus" && count == 0 && len(w.rest) == 0:
+			kinds |= CNS
+		default:
+			kinds |= m.kinds
+		}
+	}
+	if asks {
+		return 0
+	}
+	return kinds
+}
+
+// Labelled returns the kinds whose label ends text, so that a number right after
+// it is given as one of them: "CPF nº ", "cartão do SUS da mãe: ", `"nu_cns":"`.
+func Labelled(text []byte) Kinds {
+	w := words{rest: text}
+	var (
+		strangers int  // unknown words that nothing accounts for yet
+		field     bool // the phrase ends as a field's name does
+		lines     int
+	)
+	for n := 0; n < 8 && w.previous(); n++ {
+		lines += bytes.Count(w.gap, []byte("\n"))
+		if lines > 1 || endsPhrase(w.gap) {
+			return 0
+		}
+		m := w.meaning()
+		if n == 0 {
+			field = bytes.ContainsAny(w.gap, ":=>")
+		}
+		// An unknown word after punctuation starts a phrase of its own.
+		if strangers > 0 && bytes.ContainsAny(w.gap, ".,:=|\t\n") {
+			return 0
+		}
+		switch {
+		case m.kinds != 0 && (strangers == 0 || field && strangers <= 2):
+			return w.alternatives(m.kinds)
+		case m.kinds != 0, m.role == other, m.role == negation, strangers > 3:
+			return 0
+		case m.role == of:
+			strangers = 0
+		case m.role != filler:
+			if strangers++; bytes.ContainsAny(w.gap, ".,") && !field {
+				return 0
+			}
+		}
+	}
+	return 0
+}
+
+// endsPhrase reports whether no label reaches across gap. A lone digit is let
+// through, for "CPF 2:" and "cpf1=".
+func endsPhrase(gap []byte) bool {
+	digits := 0
+	for _, c := range gap {
+		switch {
+		case isDigit(c):
+			digits++
+		case c == ';', c == '!', c == '$':
+			return true
+		}
+	}
+	return digits > 1
+}
+
+// alternatives adds to a label's kinds those just before it: "CPF/CNS", "CPF ou
+// CNS". "Sem CPF" is no label.
+func (w *words) alternatives(kinds Kinds) Kinds {
+	for w.previous() && !endsPhrase(w.gap) && !bytes.ContainsAny(w.gap, ".,:\n") {
+		switch m, word := w.meaning(), w.word(); {
+		case m.kinds != 0:
+			kinds |= m.kinds
+		case string(word) == "sem":
+			return 0
+		case string(word) != "ou" && string(word) != "e" && string(word) != "cartao":
+			return kinds
+		}
+	}
+	return kinds
+}
