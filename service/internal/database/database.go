@@ -11,6 +11,7 @@ import (
 	"database/sql"
 	"errors"
 	"io/fs"
+	"iter"
 	"log/slog"
 	"sync/atomic"
 
@@ -35,6 +36,9 @@ type engine interface {
 	// lockWrites makes tx the only writer until it ends.
 	lockWrites(tx *Tx) error
 	insert(tx *Tx, table string, columns []string, rows [][]any) error
+	// oneOf yields conditions like "IN (?,?)", with their arguments, that
+	// together match the keys.
+	oneOf(keys []any) iter.Seq2[string, []any]
 	backup(ctx context.Context, pool *sql.DB, path string) error
 	scrub(ctx context.Context, pool *sql.DB) error
 	// explain turns a driver's error into one that is safe to show.

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"iter"
 	"strings"
 	"time"
 
@@ -66,6 +67,17 @@ func (p postgres) insert(tx *Tx, table string, columns []string, rows [][]any) e
 		_, err := conn.(*stdlib.Conn).Conn().CopyFrom(tx.ctx, pgx.Identifier{table}, columns, pgx.CopyFromRows(rows))
 		return err
 	})
+}
+
+func (p postgres) oneOf(keys []any) iter.Seq2[string, []any] {
+	return func(yield func(string, []any) bool) {
+		switch {
+		case len(keys) == 1: // its plan is kept, where ANY's is made anew each time
+			yield("= $1", keys)
+		case len(keys) > 1:
+			yield("= ANY($1)", []any{keys})
+		}
+	}
 }
 
 func (p postgres) backup(context.Context, *sql.DB, string) error {

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"io/fs"
+	"iter"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -94,7 +95,7 @@ func (s sqliteFile) insert(tx *Tx, table string, columns []string, rows [][]any)
 	for chunk := range slices.Chunk(rows, rowsPerStatement) {
 		var err error
 		if statement == nil || len(chunk) < rowsPerStatement {
-			row := ",(?" + strings.Repeat(",?", len(columns)-1) + ")"
+			row := "," + sqliteRow(len(columns))
 			statement, err = tx.tx.PrepareContext(tx.ctx, insertInto(table, columns)+strings.Repeat(row, len(chunk))[1:])
 			if err != nil {
 				return err
@@ -112,6 +113,19 @@ func (s sqliteFile) insert(tx *Tx, table string, columns []string, rows [][]any)
 	}
 	return nil
 }
+
+func (s sqliteFile) oneOf(keys []any) iter.Seq2[string, []any] {
+	return func(yield func(string, []any) bool) {
+		for chunk := range slices.Chunk(keys, 1000) {
+			if !yield("IN "+sqliteRow(len(chunk)), chunk) {
+				return
+			}
+		}
+	}
+}
+
+// sqliteRow has parameters without numbers, which SQLite binds faster.
+func sqliteRow(n int) string { return "(?" + strings.Repeat(",?", n-1) + ")" }
 
 // backup gives the copy its name only once it is whole.
 func (s sqliteFile) backup(ctx context.Context, pool *sql.DB, path string) error {

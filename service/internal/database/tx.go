@@ -40,6 +40,16 @@ func (t *Tx) Exec(query string, args ...any) error {
 	return t.db.explain(t.ctx, err)
 }
 
+// Delete removes the rows in which a column equals one of any number of keys.
+func (t *Tx) Delete(table, column string, keys []any) error {
+	for condition, args := range t.db.engine.oneOf(keys) {
+		if err := t.Exec("DELETE FROM "+table+" WHERE "+column+" "+condition, args...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Insert adds any number of rows to a table, in the database's fastest way.
 func (t *Tx) Insert(table string, columns []string, rows [][]any) error {
 	if len(rows) > 1 {
@@ -76,6 +86,19 @@ func Select[T any](t *Tx, fields func(*T) []any, query string, args ...any) ([]T
 		items = append(items, item)
 	}
 	return items, t.db.explain(t.ctx, rows.Err())
+}
+
+// SelectIn is [Select] for the rows in which a column equals one of any number
+// of keys. The query has no parameters, and ends with that column's name.
+func SelectIn[T any](t *Tx, fields func(*T) []any, query string, keys []any) (items []T, err error) {
+	for condition, args := range t.db.engine.oneOf(keys) {
+		some, err := Select(t, fields, query+" "+condition, args...)
+		if err != nil {
+			return nil, err
+		}
+		items = append(items, some...)
+	}
+	return items, nil
 }
 
 // Value returns the one column of a query's first row, or the zero T if there

@@ -45,6 +45,10 @@ func derive(master []byte, source string) *Key {
 	}
 }
 
+// Blank returns a key that stands in where there is none yet. It is no secret:
+// use it only to look in tables that are empty.
+func Blank() *Key { return derive(make([]byte, keySize), "") }
+
 // must is for constructors that fail only on a wrong key size.
 func must[T any](value T, err error) T {
 	if err != nil {

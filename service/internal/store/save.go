@@ -1,0 +1,94 @@
+package store
+
+import (
+	"bytes"
+	"maps"
+	"slices"
+)
+
+// A Change replaces a patient's record. Old is zero for a new patient, and New
+// for one who is removed.
+type Change struct{ Old, New Patient }
+
+// Save makes any number of changes, each to another patient, and keeps the two
+// indexes in step. An identifier may move from one of the patients to another.
+func (tx Tx) Save(changes ...Change) error {
+	for _, save := range []func([]Change) error{tx.saveRecords, tx.saveIdentifiers, tx.saveWords} {
+		if err := save(changes); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (tx Tx) saveRecords(changes []Change) error {
+	var gone []any
+	rows := make([][]any, 0, len(changes))
+	for _, c := range changes {
+		if c.Old.ID != 0 {
+			gone = append(gone, c.Old.ID)
+		}
+		if c.New.ID != 0 {
+			rows = append(rows, []any{c.New.ID, c.New.Name, c.New.BirthDate, tx.seal(c.New)})
+		}
+	}
+	if err := tx.db.Delete("patients", "id", gone); err != nil {
+		return err
+	}
+	return tx.db.Insert("patients", []string{"id", "name", "birth_date", "identifiers"}, rows)
+}
+
+// saveIdentifiers, like saveWords, inserts in the order of the index, and so
+// writes each of its pages once.
+func (tx Tx) saveIdentifiers(changes []Change) error {
+	var gone []any
+	var rows [][]any
+	for _, c := range changes {
+		removed, added := difference(c.Old.Identifiers(), c.New.Identifiers())
+		for _, identifier := range removed {
+			gone = append(gone, tx.key.Index(identifier))
+		}
+		for _, identifier := range added {
+			rows = append(rows, []any{tx.key.Index(identifier), c.New.ID})
+		}
+	}
+	if err := tx.db.Delete("identifiers", "digest", gone); err != nil {
+		return err
+	}
+	slices.SortFunc(rows, func(a, b []any) int { return bytes.Compare(a[0].([]byte), b[0].([]byte)) })
+	return tx.db.Insert("identifiers", []string{"digest", "patient_id"}, rows)
+}
+
+func (tx Tx) saveWords(changes []Change) error {
+	bearers := map[string][]any{}
+	for _, c := range changes {
+		removed, added := difference(indexWords(c.Old.Name), indexWords(c.New.Name))
+		for _, word := range removed {
+			if err := tx.db.Exec("DELETE FROM name_words WHERE word = $1 AND patient_id = $2", []byte(word), c.Old.ID); err != nil {
+				return err
+			}
+		}
+		var id any = c.New.ID
+		for _, word := range added {
+			bearers[word] = append(bearers[word], id)
+		}
+	}
+	var rows [][]any
+	for _, word := range slices.Sorted(maps.Keys(bearers)) {
+		var key any = []byte(word)
+		for _, id := range bearers[word] {
+			rows = append(rows, []any{key, id})
+		}
+	}
+	return tx.db.Insert("name_words", []string{"word", "patient_id"}, rows)
+}
+
+func difference(before, after []string) (removed, added []string) {
+	if len(before) == 0 {
+		return nil, after
+	}
+	without := func(all, some []string) []string {
+		return slices.DeleteFunc(slices.Clone(all), func(s string) bool { return slices.Contains(some, s) })
+	}
+	return without(before, after), without(after, before)
+}
