@@ -45,7 +45,7 @@ func newRoot(app *App) *cobra.Command {
 	root.AddCommand(newReadCommand(app), newCallCommand(app), newServeCommand(app), newHubCommand(app))
 
 	// Finding and scripting them.
-	root.AddCommand(newSearchCommand(app), newTypesCommand(app))
+	root.AddCommand(newSearchCommand(app), newTypesCommand(app), newRunCommand(app), newEvalCommand(app))
 
 	return root
 }

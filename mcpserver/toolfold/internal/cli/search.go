@@ -70,17 +70,14 @@ func runSearch(ctx context.Context, app *App, opts *searchOptions, query string)
 		_, err := fmt.Fprintln(app.Out, result.Text())
 		return err
 	}
-	out := json.NewEncoder(app.Out)
-	out.SetEscapeHTML(false)
+	var hits []searchHit
 	for _, t := range result.Tools {
 		hit := searchHit{ID: t.ID(), ReadOnly: t.ReadOnly, Signature: search.Signature(t.Tool), Description: search.Summary(t.Description)}
 		if result.Exact {
 			hit.Description, hit.Instructions = t.Description, result.Instructions
 			hit.InputSchema, hit.OutputSchema = catalog.Lean(t.InputSchema), catalog.Lean(t.OutputSchema)
 		}
-		if err := out.Encode(hit); err != nil {
-			return err
-		}
+		hits = append(hits, hit)
 	}
-	return nil
+	return writeJSONLines(app, hits)
 }

@@ -37,6 +37,9 @@ func newServeCommand(app *App) *cobra.Command {
 			if !slices.Contains(gateway.Modes, opts.gateway.Mode) {
 				return fmt.Errorf("--mode must be one of %v", gateway.Modes)
 			}
+			if cmd.Flags().Changed("timeout") {
+				opts.gateway.ScriptTime = opts.Timeout // execute is a call too
+			}
 			return runServe(cmd.Context(), app, &opts)
 		},
 	}

@@ -31,6 +31,8 @@ type Options struct {
 	Mode      Mode
 	Version   string
 	MaxResult int // bytes of text past which a result is cut; zero for no limit
+
+	ScriptTime time.Duration // how long execute may run; zero for the sandbox's default
 }
 
 type gateway struct {

@@ -24,11 +24,12 @@ type Mode string
 // The modes.
 const (
 	Search Mode = "search" // three tools that find and run the others
+	Code   Mode = "code"   // a search, and a sandbox for scripts that call the others
 	Split  Mode = "split"  // the writes as typed tools; reads are left to the shell
 )
 
 // Modes lists the modes.
-var Modes = []Mode{Search, Split}
+var Modes = []Mode{Search, Code, Split}
 
 // maxTyped is how many writes Split lists before it turns to search.
 const maxTyped = 10
@@ -42,10 +43,17 @@ type tool struct {
 
 // Listing returns what a gateway in this mode puts before the model on every turn.
 func Listing(mode Mode, inv *inventory.Inventory) (tools []catalog.Tool, instructions string) {
-	for _, t := range mode.tools(inv) {
-		tools = append(tools, catalog.Tool{Server: "toolfold", Name: t.name, Description: t.description, InputSchema: json.RawMessage(t.schema)})
+	return definitions(mode.tools(inv)), mode.instructions(inv)
+}
+
+// Typed returns tools as a gateway lists them when they are pinned, in order.
+func Typed(tools []inventory.Tool) []catalog.Tool { return definitions(typed(tools)) }
+
+func definitions(tools []tool) (defs []catalog.Tool) {
+	for _, t := range tools {
+		defs = append(defs, catalog.Tool{Server: "toolfold", Name: t.name, Description: t.description, InputSchema: json.RawMessage(t.schema)})
 	}
-	return tools, mode.instructions(inv)
+	return defs
 }
 
 func (m Mode) instructions(inv *inventory.Inventory) string {
@@ -61,6 +69,8 @@ func (m Mode) tools(inv *inventory.Inventory) []tool {
 	switch m {
 	case Search:
 		own = []tool{searchTools(inv), readTool, callTool}
+	case Code:
+		own = codeTools(inv)
 	case Split:
 		direct = slices.DeleteFunc(direct, func(t inventory.Tool) bool { return t.ReadOnly })
 		// The list cannot grow later, so a slow server's writes need the search too.

@@ -6,11 +6,22 @@ import (
 	"strings"
 )
 
-// ErrNotRun marks an error from Options.Call as one that came before the tool
-// was reached. Wrap it, so that the report can say that nothing happened.
-var ErrNotRun = errors.New("not run")
+// What an error from Options.Call may say of the call, by way of Mark. With
+// neither, the tool ran and failed.
+var (
+	ErrNotRun   = errors.New("not run")
+	ErrNoAnswer = errors.New("no answer, may have run")
+)
 
-var errCutShort = errors.New("cut short, may have run")
+// Mark returns err with the same text, and so that it also Is outcome.
+func Mark(err, outcome error) error { return marked{err, outcome} }
+
+type marked struct {
+	error
+	outcome error
+}
+
+func (m marked) Unwrap() []error { return []error{m.error, m.outcome} }
 
 // Error is a script's failure. Its text says where, and what had already been
 // done, so that whoever tries again does not repeat a write.
@@ -73,8 +84,8 @@ func (c Call) Outcome() string {
 		return "ok"
 	case errors.Is(c.Err, ErrNotRun):
 		return ErrNotRun.Error()
-	case errors.Is(c.Err, errCutShort):
-		return errCutShort.Error()
+	case errors.Is(c.Err, ErrNoAnswer):
+		return ErrNoAnswer.Error()
 	}
 	return "failed"
 }

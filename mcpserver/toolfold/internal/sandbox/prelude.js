@@ -68,7 +68,7 @@
     return new Promise((resolve, reject) => {
       pending.set(number, (failed, text) => {
         if (!failed) return resolve(fromJSON(text));
-        error.message = `${id}: ${text}`;
+        error.message = text.includes(id) ? text : `${id}: ${text}`;
         causes.set(error, number);
         reject(error);
       });

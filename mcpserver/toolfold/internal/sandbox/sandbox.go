@@ -39,7 +39,7 @@ type Options struct {
 	// Tools names each server's tools, for a script that looks through them.
 	Tools map[string][]string
 	// Call runs a tool and returns the JSON that the script gets. An error is
-	// thrown in the script. Call must return soon after ctx ends.
+	// thrown in the script (see Mark). Call must return soon after ctx ends.
 	Call func(ctx context.Context, id string, args json.RawMessage) (json.RawMessage, error)
 	// Log gets each line of console output, and Trace, if set, each call as
 	// it ends. They are called one at a time.
@@ -155,9 +155,6 @@ func (h *host) call(ctx context.Context, c Call, args json.RawMessage) {
 	start := time.Now()
 	value, err := h.opts.Call(ctx, c.ID, args)
 	c.Time, c.Size, c.Err = time.Since(start), len(value), err
-	if err != nil && ctx.Err() != nil {
-		c.Err = errCutShort
-	}
 	h.mu.Lock()
 	h.calls[c.Number-1] = c
 	if h.opts.Trace != nil {

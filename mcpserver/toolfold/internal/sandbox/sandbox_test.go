@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -20,11 +19,11 @@ func fakeTool(ctx context.Context, id string, args json.RawMessage) (json.RawMes
 		return args, nil
 	case "s/hang":
 		<-ctx.Done()
-		return nil, ctx.Err()
+		return nil, Mark(ctx.Err(), ErrNoAnswer)
 	case "s/fail":
 		return nil, errBroken
 	}
-	return nil, fmt.Errorf("%w: no such tool", ErrNotRun)
+	return nil, Mark(errors.New("no such tool"), ErrNotRun)
 }
 
 // run returns a script's logs and value, a line each.
@@ -156,7 +155,7 @@ at line 3: await Promise.all([tools.s.hang(), tools.s.fail({why: "x"})])
 Calls already made; do not repeat a write that ran:
   9× s/echo (line 1) ok: {"n":1} {"n":2} … 5 more … {"n":8} {"n":9}
   1× s/missing (line 2) not run: {}
-  1× s/hang (line 3) cut short, may have run: {}
+  1× s/hang (line 3) no answer, may have run: {}
   1× s/fail (line 3) failed: {"why":"x"}`
 	if !errors.Is(err, errBroken) || err.Error() != want {
 		t.Errorf("got:\n%v\nwant:\n%s", err, want)
