@@ -36,7 +36,8 @@ func run(m *testing.M) int {
 		err = os.Chmod(Bin, 0o755) // some tests run them as another user
 	}
 	if err == nil {
-		err = Build("./service/cmd/...", "./cli/cmd/...", "./mcpserver/cmd/...")
+		programs, _ := filepath.Glob(filepath.Join(Root(), "*", "cmd", "*"))
+		err = Build(programs...)
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
@@ -45,7 +46,7 @@ func run(m *testing.M) int {
 	return m.Run()
 }
 
-// Build adds programs to Bin, from packages named relative to Root.
+// Build adds programs to Bin, from their packages' folders.
 func Build(packages ...string) error {
 	cmd := exec.Command("go", "build", "-o", Bin, "-ldflags=-s -w")
 	cmd.Dir = Root()
