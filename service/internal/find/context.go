@@ -38,7 +38,7 @@ func (s *scanner) startsNumber(i int) bool {
 		_, size := digitAt(before[len(before)-3:])
 		return size == 0
 	case isLetter(c): // not the end of a word
-		return !isLetter(previous) && back(before, 2) != latinLead
+		return !endsInLetter(before)
 	}
 	return true
 }
@@ -106,7 +106,7 @@ func (c *context) swallows() bool {
 	if _, size := digitAt(c.after); size > 0 && !isLetter(next) {
 		return true
 	}
-	if isLetter(back(c.text, 1)) && (isLetter(next) || next == latinLead) {
+	if isLetter(back(c.text, 1)) && (isLetter(next) || accentedAt(c.after) > 0) {
 		return true // its last "digits" begin a word
 	}
 	if c.inHash() || c.inUUID() {

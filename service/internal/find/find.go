@@ -1,4 +1,5 @@
-// Package find finds identifiers in UTF-8 text, which may hold invalid bytes.
+// Package find finds identifiers in UTF-8 text. A byte that is not UTF-8 is
+// read as Windows-1252.
 //
 // The rules are in rules.go (what is an identifier) and context.go (what only
 // looks like one). They judge one position at a time, and see a bounded distance
@@ -11,10 +12,10 @@ package find
 
 import (
 	"bytes"
-	"unicode"
-	"unicode/utf8"
+	"strings"
 
 	"example.com/sigilo.git/sdk/api"
+	"example.com/sigilo.git/service/internal/charset"
 	"example.com/sigilo.git/service/internal/ident"
 )
 
@@ -67,10 +68,7 @@ func (m *Match) AppendValue(dst, text []byte) ([]byte, bool) {
 	if m.Kind != api.KindEmail {
 		return append(dst, m.value[:m.size]...), m.size > 0
 	}
-	for _, r := range string(text[m.Start:m.End]) {
-		dst = utf8.AppendRune(dst, unicode.ToLower(r))
-	}
-	return dst, true
+	return append(dst, strings.ToLower(charset.String(text[m.Start:m.End]))...), true
 }
 
 // Append appends the matches in a whole text to dst, in order and without
@@ -96,7 +94,7 @@ type scanner struct {
 // try appends the matches that start in text[from:to], trying every position.
 func (s *scanner) try(dst []Match, from, to int) []Match {
 	for i := max(from, s.floor); i < to; i++ {
-		if m, ok := s.matchAt(i); ok && (m.valid() || !s.validOnly) {
+		if m, ok := s.matchAt(i); ok {
 			dst = append(dst, m)
 			s.floor, i = m.End, m.End-1
 		}

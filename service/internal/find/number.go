@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"unicode/utf8"
 
+	"example.com/sigilo.git/service/internal/charset"
 	"example.com/sigilo.git/service/internal/ident"
 )
 
@@ -141,7 +142,7 @@ func readGap(text []byte) (gap ident.Mark, size int) {
 		case mark != 0:
 		case c >= utf8.RuneSelf:
 			var r rune
-			r, width = utf8.DecodeRune(text[size:])
+			r, width = charset.DecodeRune(text[size:])
 			mark = ident.MarkOf(r)
 		case c == '\r' && at(text, size+1) == '\n', c == '=' && isBreak(at(text, size+1)):
 			mark = invisible // the rest of a line break, in Windows and in e-mail
@@ -198,6 +199,21 @@ func trailing(text []byte, test func(byte) bool) (n int) {
 		n++
 	}
 	return n
+}
+
+// accentedAt returns the size of the accented letter that text starts with, or 0.
+func accentedAt(text []byte) int {
+	if at(text, 0) >= 0xc0 {
+		if r, size := charset.DecodeRune(text); 'À' <= r && r <= 'ÿ' {
+			return size
+		}
+	}
+	return 0
+}
+
+// endsInLetter reports whether text ends in a letter, accented or not.
+func endsInLetter(text []byte) bool {
+	return isLetter(back(text, 1)) || back(text, 1) >= 0xc0 || back(text, 1) >= utf8.RuneSelf && back(text, 2) == 0xc3
 }
 
 func isDigit(c byte) bool  { return c-'0' < 10 }

@@ -80,7 +80,7 @@ func (s *scanner) phone(n *number, start int, announced bool) (Match, bool) {
 		} else if len(national) >= 10 {
 			usual = usual || cuts&^placesOf(min(area, 2), area, local, size-6, size-3) == 0 // 11 987 654 321
 		}
-		if usual && (size-len(national) > 0 || size >= minDigits || !isLetter(at(s.text, n.start-1))) && s.standsAlone(n, size, nil, why) {
+		if usual && s.standsAlone(n, size, nil, why) {
 			return newMatch(start, n.end(size), api.KindPhone, true, national), true
 		}
 	}

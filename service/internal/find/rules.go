@@ -60,7 +60,7 @@ func (s *scanner) identify(n *number) (Match, bool) {
 	}
 	// A PIS and a mobile number are as long as a CPF, so their labels decide.
 	if rivals := s.kinds & (ident.PIS | ident.Phone); rivals != 0 {
-		if m, ok := s.labelled(n, rivals&s.label(n.start)); ok && m.valid() {
+		if m, ok := s.labelled(n, rivals); ok && m.valid() {
 			return m, true
 		}
 	}
@@ -70,12 +70,12 @@ func (s *scanner) identify(n *number) (Match, bool) {
 		}
 	}
 	for _, l := range [...]*layout{cns, cnpj, cpf, pis} {
-		if s.wants(l, n) && n.inOwn(l) && s.standsAlone(n, l.size, l, byLayout) {
+		if s.wants(l, n) && n.inOwn(l) && (!s.validOnly || n.holds(l)) && s.standsAlone(n, l.size, l, byLayout) {
 			return n.match(l, l.size), true
 		}
 	}
 	if n.mayFollowLabel() {
-		if m, ok := s.labelled(n, s.kinds&s.label(n.start)); ok {
+		if m, ok := s.labelled(n, s.kinds); ok {
 			return m, true
 		}
 	}
@@ -185,12 +185,13 @@ func (n *number) inOwn(l *layout) bool {
 // would not of a date and its hour: "CPF emitido em 12/03/2024 10:30".
 func (n *number) mayFollowLabel() bool {
 	date := n.cuts.below(9) == placesOf(2, 4, 8) || n.cuts.below(9) == placesOf(4, 6, 8)
-	return n.count >= minDigits && (!date || n.gaps[4]&punctuation == 0 || n.gaps[8]&punctuation != 0)
+	long := n.count > minDigits || n.count == minDigits && n.cuts == 0
+	return long && n.marks(minDigits)&paren == 0 && (!date || n.gaps[4]&punctuation == 0 || n.gaps[8]&punctuation != 0)
 }
 
-// labelled reads a number that follows the label of some kinds.
+// labelled reads a number that follows the label of one of the kinds.
 func (s *scanner) labelled(n *number, kinds ident.Kinds) (Match, bool) {
-	if kinds == 0 {
+	if kinds &= s.label(n.start); kinds == 0 {
 		return Match{}, false
 	}
 	// "CNS ou CNPJ" tries every kind's own length before any other.
@@ -219,6 +220,8 @@ func (s *scanner) fitsLabel(l *layout, n *number, size int) bool {
 	switch {
 	case size == l.size && n.holds(l):
 		return true
+	case s.validOnly:
+		return false
 	case size == l.size-2: // only a bare CPF that is valid with two zeros before it
 		var buf [maxDigits]byte
 		_, v := ident.ReadCell(buf[:0], n.digits[:size], l.kind)

@@ -1,8 +1,8 @@
 package find
 
 import (
-	"bytes"
 	"slices"
+	"strings"
 
 	"example.com/sigilo.git/sdk/api"
 	"example.com/sigilo.git/service/internal/ident"
@@ -14,18 +14,15 @@ const (
 	maxDomain = 255
 )
 
-// latinLead is the first byte of the accented letters of Portuguese.
-const latinLead = 0xc3
-
 // wordAt returns the identifier with letters that starts at text[i], if one
 // does: an e-mail address or an alphanumeric CNPJ.
 func (s *scanner) wordAt(i int) (Match, bool) {
 	c := s.text[i]
-	if !isAlnum(c) && c != '_' && c != latinLead {
+	if !isAlnum(c) && c != '_' && accentedAt(s.text[i:]) == 0 {
 		return Match{}, false
 	}
 	before := s.text[s.floor:i]
-	inWord := isAlnum(back(before, 1)) || back(before, 2) == latinLead
+	inWord := isDigit(back(before, 1)) || endsInLetter(before)
 	if inWord && !s.endsPartialCNS(i) || s.inPartialCNS(i) {
 		return Match{}, false
 	}
@@ -68,13 +65,12 @@ var imageTypes = []string{"png", "jpg", "jpeg", "gif", "svg", "webp"}
 // nameSize counts the bytes of the letters, digits and signs that text starts with.
 func nameSize(text []byte, signs string) (size int) {
 	for size < len(text) {
-		switch c := text[size]; {
-		case c == latinLead && at(text, size+1)&0xc0 == 0x80:
-			size += 2
-		case isAlnum(c), bytes.IndexByte([]byte(signs), c) >= 0:
+		if c := text[size]; isAlnum(c) || strings.IndexByte(signs, c) >= 0 {
 			size++
-		default:
-			return size
+		} else if width := accentedAt(text[size:]); width > 0 {
+			size += width
+		} else {
+			break
 		}
 	}
 	return size
@@ -111,7 +107,7 @@ func (s *scanner) letteredCNPJ(start int) (Match, bool) {
 	case lower || !n.holds(cnpj):
 		return Match{}, false
 	}
-	if !s.standsAlone(&n, cnpj.size, cnpj, why) {
+	if s.validOnly && !n.holds(cnpj) || !s.standsAlone(&n, cnpj.size, cnpj, why) {
 		return Match{}, false
 	}
 	return n.match(cnpj, cnpj.size), true

@@ -99,7 +99,7 @@ func endsPhrase(gap []byte) bool {
 // alternatives adds to a label's kinds those just before it: "CPF/CNS", "CPF ou
 // CNS". "Sem CPF" is no label.
 func (w *words) alternatives(kinds Kinds) Kinds {
-	for w.previous() && !endsPhrase(w.gap) && !bytes.ContainsAny(w.gap, ".,:\n") {
+	for kinds&Checked != 0 && w.previous() && !endsPhrase(w.gap) && !bytes.ContainsAny(w.gap, ".,:\n") {
 		switch m, word := w.meaning(), w.word(); {
 		case m.kinds != 0:
 			kinds |= m.kinds

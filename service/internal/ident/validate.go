@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"example.com/sigilo.git/sdk/api"
+	"example.com/sigilo.git/service/internal/charset"
 )
 
 // Validate says whether value's check digits hold. It ignores spaces, dots,
@@ -53,7 +54,11 @@ func Canonical(value string) string { return string(AppendCanonical(nil, []byte(
 // AppendCanonical appends to dst what Canonical returns.
 func AppendCanonical(dst, value []byte) []byte {
 	for len(value) > 0 {
-		r, size := utf8.DecodeRune(value)
+		if isDigit(value[0]) {
+			dst, value = append(dst, value[0]), value[1:]
+			continue
+		}
+		r, size := charset.DecodeRune(value)
 		switch digit := DigitOf(r); {
 		case digit != 0:
 			dst = append(dst, digit)

@@ -3,6 +3,8 @@ package ident
 import (
 	"bytes"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // A role is what a word does in a header or a label.
@@ -73,57 +75,68 @@ type words struct {
 // unaccented has the letters from U+00C0 to U+00DF; lower case is 32 further.
 const unaccented = "aaaaaaaceeeeiiiidnoooooxouuuuyts"
 
-// lastLetter returns the letter that ends text, without case or accent, and its
-// size, which is 0 if there is no such letter.
+// lastLetter returns the size of the character that ends text and, if it is a
+// letter, that letter without case or accent. A byte that is not UTF-8 is read
+// as Windows-1252, whose letters have the same numbers as in Unicode.
 func lastLetter(text []byte) (letter byte, size int, upper bool) {
-	n := len(text)
-	switch {
-	case n == 0:
-	case isLower(text[n-1] | 0x20):
-		return text[n-1] | 0x20, 1, isUpper(text[n-1])
-	case n >= 2 && text[n-2] == 0xc3 && text[n-1]&0xc0 == 0x80:
-		return unaccented[text[n-1]&0x1f], 2, text[n-1] < 0xa0
-	case n >= 3 && (text[n-2] == 0xcc) && isLower(text[n-3]|0x20): // a combining accent
-		return text[n-3] | 0x20, 3, isUpper(text[n-3])
+	if len(text) == 0 {
+		return 0, 0, false
 	}
-	return 0, 0, false
+	c := text[len(text)-1]
+	if isLower(c | 0x20) {
+		return c | 0x20, 1, isUpper(c)
+	} else if c < utf8.RuneSelf {
+		return 0, 1, false
+	}
+	r, size := utf8.DecodeLastRune(text)
+	if size == 1 {
+		r = rune(c)
+	}
+	switch rest := text[:len(text)-size]; {
+	case 'À' <= r && r <= 'ÿ':
+		return unaccented[r%32], size, r < 'à'
+	case unicode.Is(unicode.Mn, r) && len(rest) > 0 && rest[len(rest)-1] < utf8.RuneSelf: // an accent written apart
+		letter, _, upper = lastLetter(rest)
+		return letter, size + 1, upper
+	}
+	return 0, size, false
 }
 
 // previous moves to the word before the current one, if there is any.
 func (w *words) previous() bool {
-	end := len(w.rest)
-	letter, size, upper := lastLetter(w.rest)
-	for ; size == 0; letter, size, upper = lastLetter(w.rest) {
-		if len(w.rest) == 0 {
+	text := w.rest
+	letter, size, upper := lastLetter(text)
+	for ; letter == 0; letter, size, upper = lastLetter(text) {
+		if size == 0 {
 			return false
 		}
-		w.rest = w.rest[:len(w.rest)-1]
+		text = text[:len(text)-size]
 	}
-	w.gap, w.from = w.rest[len(w.rest):end], len(w.buf)
-	for size > 0 && w.from > 0 {
+	w.gap, w.from = w.rest[len(text):], len(w.buf)
+	for alone := true; letter != 0 && w.from > 0; {
 		w.from--
-		w.buf[w.from], w.rest = letter, w.rest[:len(w.rest)-size]
-		wasUpper := upper
-		if w.spelled() {
-			w.rest = w.rest[:len(w.rest)-1]
+		w.buf[w.from], text = letter, text[:len(text)-size]
+		if alone = alone && endsInInitial(text); alone {
+			text = text[:len(text)-1]
 		}
-		if letter, size, upper = lastLetter(w.rest); wasUpper && !upper {
+		wasUpper := upper
+		if letter, size, upper = lastLetter(text); wasUpper && !upper {
 			break
 		}
 	}
+	w.rest = text
 	return true
 }
 
-// spelled reports whether the letter just read comes after a lone letter and a
-// dot, as in C.P.F.
-func (w *words) spelled() bool {
-	n := len(w.rest)
-	if n < 2 || w.rest[n-1] != '.' || !isLower(w.rest[n-2]|0x20) || w.from < len(w.buf)-4 {
+// endsInInitial reports whether text ends in a lone letter and a dot, so that
+// C.P.F. is read as one word.
+func endsInInitial(text []byte) bool {
+	n := len(text)
+	if n < 2 || text[n-1] != '.' || !isLower(text[n-2]|0x20) {
 		return false
 	}
-	_, before, _ := lastLetter(w.rest[:n-2])
-	alone := w.from == len(w.buf)-1 || w.rest[:n+2][n+1] == '.'
-	return before == 0 && alone
+	before, _, _ := lastLetter(text[:n-2])
+	return before == 0
 }
 
 func (w *words) word() []byte { return w.buf[w.from:] }
