@@ -33,18 +33,27 @@ func Create(path string, like fs.FileInfo) (*File, error) {
 		perm &= old.Mode().Perm() | 0o700
 	}
 	f := &File{path: path}
-	var err error
-	if f.file, err = openUnnamed(filepath.Dir(path), perm); err != nil {
-		f.temp = tempName(path)
-		if f.file, err = os.OpenFile(f.temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm); err != nil {
-			return nil, err
-		}
+	if err := f.open(perm); err != nil {
+		return nil, err
 	}
 	if err := matchGroup(f.file, like); err != nil {
 		f.Discard()
 		return nil, err
 	}
 	return f, nil
+}
+
+func (f *File) open(perm fs.FileMode) (err error) {
+	if f.file, err = openUnnamed(filepath.Dir(f.path), perm); err != nil {
+		return f.openNamed(perm)
+	}
+	return nil
+}
+
+func (f *File) openNamed(perm fs.FileMode) (err error) {
+	f.temp = tempName(f.path)
+	f.file, err = os.OpenFile(f.temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
+	return err
 }
 
 // Mkdir makes a folder that nobody can list who cannot list like. It leaves a
