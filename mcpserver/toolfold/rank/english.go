@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -26,14 +27,14 @@ var stopWords = sync.OnceValue(func() map[string]bool {
 })
 
 // thesaurus holds, one group a line, words that people and tools use for the
-// same action or thing. It names no product: a catalog brings its own names.
+// same action or thing. It names no tool: a catalog brings its own names.
 const thesaurus = `
 	create make add new generate
 	delete remove erase drop destroy forget discard
 	update edit modify change set patch alter
 	get fetch retrieve read show view display
 	list show enumerate
-	search find query lookup look locate
+	search find query lookup look locate grep google
 	run execute evaluate invoke launch
 	start begin launch
 	stop kill terminate cancel abort end
@@ -89,7 +90,35 @@ const thesaurus = `
 	price cost
 	buy purchase shop
 	movie film
-	song music`
+	song music
+	download fetch
+	monitor watch track
+	performance slow speed latency
+	size big large
+	reaction emoji react
+	lint linter style
+	log console
+	javascript js script
+	paper academic scholarly
+	article wiki encyclopedia
+	note memo
+	content text body
+	time clock
+	calendar schedule meeting event
+	weather forecast
+	video recording
+	compress zip gzip archive
+	library package dependency module
+	version release
+	row record entry
+	column field schema
+	network http traffic
+	login signin authenticate
+	think reason reflect
+	relation relationship link connect
+	sum add total
+	permit allow
+	attach upload`
 
 // synonyms maps a stem to the stems that share a group with it.
 var synonyms = sync.OnceValue(func() map[string][]string {
@@ -109,3 +138,17 @@ var synonyms = sync.OnceValue(func() map[string][]string {
 	}
 	return table
 })
+
+// abbreviations are spelled out in a query, beside the short form.
+var abbreviations = map[string]string{
+	"ci": "continuous integration", "dm": "direct message", "img": "image", "k8s": "kubernetes",
+	"mr": "merge request", "msg": "message", "org": "organization", "pr": "pull request",
+	"ppt": "presentation", "ts": "typescript", "tz": "timezone", "vm": "virtual machine",
+}
+
+func spellOut(query []string) []string {
+	for _, w := range query {
+		query = append(query, strings.Fields(cmp.Or(abbreviations[w], abbreviations[strings.TrimSuffix(w, "s")]))...)
+	}
+	return query
+}

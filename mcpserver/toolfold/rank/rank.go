@@ -35,10 +35,10 @@ type Hit struct {
 // What each kind of match is worth, against 1 for the same stem.
 const (
 	exactWeight   = 0.2 // added when the word is spelled the same, too
-	synonymWeight = 0.7
+	synonymWeight = 0.75
 	nearWeight    = 0.8 // a near spelling, times how near it is
 	minNearness   = 0.4
-	repeatWeight  = 0.3 // a word's matches other than its best
+	repeatWeight  = 0.2 // a word's matches other than its best
 	coverageBonus = 0.5 // when the query holds every word of the tool's name
 )
 
@@ -55,7 +55,7 @@ func (x *Index) Search(query string, limit int) []Hit {
 		word           int     // which word that is, from 1
 	}
 	tallies := make([]tally, x.size)
-	for i, word := range words(query) {
+	for i, word := range spellOut(words(query)) {
 		exact := exactWeight * x.rarity(x.words[word])
 		for _, p := range x.words[word] {
 			tallies[p.tool].score += exact * float64(p.weight)
