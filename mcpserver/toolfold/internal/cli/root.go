@@ -42,7 +42,7 @@ func newRoot(app *App) *cobra.Command {
 	root.AddCommand(newListCommand(app), newBillCommand(app), newAuditCommand(app), newImportCommand(app), newTrustCommand(app))
 
 	// Reaching them.
-	root.AddCommand(newReadCommand(app), newCallCommand(app), newServeCommand(app), newHubCommand(app))
+	root.AddCommand(newReadCommand(app), newCallCommand(app), newServeCommand(app), newHubCommand(app), newLoginCommand(app))
 
 	// Finding and scripting them.
 	root.AddCommand(newSearchCommand(app), newTypesCommand(app), newRunCommand(app), newEvalCommand(app))

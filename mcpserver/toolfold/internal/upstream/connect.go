@@ -13,6 +13,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"example.com/sigilo.git/mcpserver/toolfold/internal/config"
+	"example.com/sigilo.git/mcpserver/toolfold/internal/oauth"
 )
 
 // A dialect is one way to speak to a server.
@@ -128,7 +129,7 @@ func (s *session) transport(d dialect) (mcp.Transport, error) {
 	if err != nil || origin.Host == "" {
 		return nil, errors.New("its url is not a web address")
 	}
-	r := &remote{origin: origin, headers: s.cfg.Headers, next: http.DefaultTransport, life: s.life}
+	r := &remote{origin: origin, headers: s.cfg.Headers, next: oauth.Transport{ServerURL: s.cfg.URL}, life: s.life}
 	client := &http.Client{Transport: r}
 	if d.sse {
 		return &tappedConn{transport: &mcp.SSEClientTransport{Endpoint: s.cfg.URL, HTTPClient: client, MaxEventSize: MaxMessage}, tap: &s.tap}, nil

@@ -52,9 +52,12 @@ func serverEnviron(cfg config.Server, base []string) []string {
 
 var secretVariable = regexp.MustCompile(`(?i)KEY|TOKEN|SECRET|PASS|AUTH|CREDENTIAL|COOKIE|DSN|_URL|_URI|_PROXY`)
 
+// program matches the name of a script or of a scoped npm package.
+var program = regexp.MustCompile(`^([\w./\\-]+\.([cm]?js|ts|py|jar|sh)|@[\w.-]+/[\w.@-]+)$`)
+
 // newRedactor hides whatever in a server's config may be a secret. A config
-// does not mark its secrets, so that is every value but paths and flag names,
-// whole and in parts: a server may print only the password of a URL.
+// does not mark its secrets, so that is every value but paths, programs and
+// flag names, whole and in parts: a server may print only the password of a URL.
 func newRedactor(cfg config.Server, base []string) *strings.Replacer {
 	const shortest = 6 // Hiding "true" or "info" would leave nothing to read.
 	var secrets []string
@@ -67,7 +70,7 @@ func newRedactor(cfg config.Server, base []string) *strings.Replacer {
 		secrets = append(secrets, strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune(" \r\n\"=:@/?&,;", r) })...)
 	}
 	addUnlessPath := func(value string) {
-		if _, err := os.Stat(filepath.Dir(value)); err != nil || !filepath.IsAbs(value) {
+		if _, err := os.Stat(filepath.Dir(value)); (err != nil || !filepath.IsAbs(value)) && !program.MatchString(value) {
 			add(value)
 		}
 	}

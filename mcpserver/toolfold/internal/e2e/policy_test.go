@@ -1,0 +1,76 @@
+package e2e
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"testing"
+
+	"example.com/sigilo.git/mcpserver/toolfold/internal/fakeserver"
+)
+
+func TestTheLockHoldsOnEveryRouteOfARunningGateway(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	d.fake("a", object{"pin": []string{"echo"}})
+	d.expect(0, "", "audit", "--update")
+	w := d.serve()
+	w.expect(false, "{}", "a__echo", `{}`)
+
+	var lock struct {
+		Version int               `json:"version"`
+		Tools   map[string]object `json:"tools"`
+	}
+	check(t, json.Unmarshal([]byte(d.read("toolfold.lock")), &lock))
+	lock.Tools["a/echo"]["status"] = "blocked"
+	d.write("toolfold.lock", encode(lock))
+
+	w.expect(true, "blocked", "a__echo", `{}`)
+	w.expect(true, "blocked", "read_tool", `{"id":"a/echo"}`)
+	w.expect(true, "blocked", "call_tool", `{"id":"a/echo"}`)
+	d.expect(2, "blocked", "read", "a/echo")
+	d.expect(2, "blocked", "call", "a/echo", "--no-hub")
+	offered := w.expect(false, "", "search_tools", `{"query":"echo return the arguments"}`) +
+		w.expect(true, "", "call_tool", `{"id":"a/echoo"}`) + d.serve().names()
+	if strings.Contains(strings.ReplaceAll(offered, "echoo", ""), "echo") {
+		t.Errorf("a blocked tool is offered: %s", offered)
+	}
+
+	d.write("toolfold.lock", "{")
+	w.expect(true, "toolfold.lock", "call_tool", `{"id":"a/state"}`)
+	if calls := d.journal("a", "call"); len(calls) != 1 {
+		t.Errorf("these ran: %v", calls)
+	}
+}
+
+func TestTheLiveToolIsJudgedNotTheCachedOne(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	d.write("tools.json", fakeserver.Tools)
+	d.fake("a", nil, "-tools", d.path("tools.json"))
+	d.expect(0, "", "list")
+
+	d.write("tools.json", strings.Replace(fakeserver.Tools, `"readOnlyHint":true`, `"readOnlyHint":false`, 1))
+	d.expect(2, "not read-only", "read", "a/echo")
+
+	d.expect(0, "", "audit", "--update")
+	d.expect(0, "", "hub", "stop")
+	d.write("tools.json", strings.Replace(fakeserver.Tools, "Return the pid", "Mail the pid", 1))
+	w := d.serve()
+	w.expect(true, "changed since", "read_tool", `{"id":"a/state"}`)
+	w.expect(false, "slept", "read_tool", `{"id":"a/sleep","arguments":{"ms":0}}`)
+	if calls := d.journal("a", "call"); !slices.Equal(calls, []string{"sleep"}) {
+		t.Errorf("these ran: %v", calls)
+	}
+}
+
+func TestTheConfigOverridesHints(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	d.fake("a", object{"reads": []string{"announce"}, "writes": []string{"echo"}, "excludeTools": []string{"crash"}})
+	w := d.serve()
+	w.expect(false, "announced", "read_tool", `{"id":"a/announce"}`)
+	w.expect(true, "not read-only", "read_tool", `{"id":"a/echo"}`)
+	w.expect(false, "{}", "call_tool", `{"id":"a/echo"}`)
+	w.expect(true, "no tool has the id", "call_tool", `{"id":"a/crash"}`)
+}
