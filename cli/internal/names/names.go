@@ -105,19 +105,21 @@ func (t Table) Paths(paths []string) []string {
 	return masked
 }
 
-// A Folder counts how often each name in it was asked for. It ignores case, as
-// the file systems of macOS and Windows do.
+// A Folder holds its names, each with the last number given to a namesake. It
+// ignores case, as the file systems of macOS and Windows do.
 type Folder map[string]int
 
 // Take returns name or, if that is taken, the like of name~2.txt.
 func (f Folder) Take(name string) string {
-	key := strings.ToLower(name)
-	if f[key]++; f[key] == 1 {
-		return name
-	}
 	stem := strings.TrimSuffix(name, ".gz")
 	stem = strings.TrimSuffix(stem, filepath.Ext(stem))
-	return f.Take(stem + "~" + strconv.Itoa(f[key]) + name[len(stem):])
+	key, free := strings.ToLower(name), name
+	for f[strings.ToLower(free)] > 0 {
+		f[key]++
+		free = stem + "~" + strconv.Itoa(f[key]) + name[len(stem):]
+	}
+	f[strings.ToLower(free)] = 1
+	return free
 }
 
 // Drop returns the cause of an error of the operating system, without the paths
