@@ -12,9 +12,9 @@ import (
 var (
 	staleWord = regexp.MustCompile(`(?i)\b(deprecated|legacy|obsolete|staging)\b`)
 	// aboutOther matches a sentence whose stale word is about something else:
-	// git's index, a parameter, what the tool replaces, or what it looks for.
+	// git's index, a parameter, other things, what the tool replaces, or what it looks for.
 	aboutOther = regexp.MustCompile(`(?i)\bstaging (area|files|changes)\b|\b(parameters?|params?|arguments?|fields?|options?|flags?)\b|` +
-		`\bproduction\b.*\bstaging\b|\bstaging\b.*\bproduction\b|` +
+		`\bare (now )?(deprecated|legacy|obsolete)\b|\bproduction\b.*\bstaging\b|\bstaging\b.*\bproduction\b|` +
 		`\b(not|non|replaces?|replacement for|supersedes?|instead of|unlike|lists?|finds?|detects?|reports?|for|including|excluding|includes?|excludes?|whether|if)\W+(\w+\W+){0,2}(deprecated|legacy|obsolete)\b`)
 	// aboutItself overrides that: a label such as "[legacy]" or "Deprecated:".
 	aboutItself = regexp.MustCompile(`(?i)^\W*(deprecated|legacy|obsolete|staging)( only)?\s*([^\w\s]|$)|[(\[](deprecated|legacy|obsolete|staging)[)\]]|` +

@@ -22,7 +22,7 @@ var (
 	}
 	// fillers lengthen a name without telling a model when to choose it.
 	fillers   = set("record records profile info information detail details data entry object new old legacy deprecated v1 v2 v3 v4 2 tool")
-	stopWords = set("a an the of to in on for from by with and or is are be it its this that as at")
+	stopWords = set("a an the of to in on for from by with and or is are be it its this that as at their your given specified")
 )
 
 func set(words string) map[string]bool {

@@ -45,11 +45,10 @@ type topTool struct {
 	Summary string
 }
 
-// slider is one input of the calculator. It shows Value, a rounding of Exact,
-// and counts with Exact until it is moved, so that it starts on the real total.
+// slider is one input of the calculator.
 type slider struct {
-	Name, Label             string
-	Exact, Value, Max, Step float64
+	Name, Label      string
+	Value, Max, Step float64
 }
 
 // WriteHTML writes bills as one page that loads nothing from anywhere.
@@ -89,9 +88,9 @@ func (b *Bill) section() section {
 	for _, t := range b.Costliest {
 		s.Top = append(s.Top, topTool{t, phrase.Cut(t.summary, 160)})
 	}
-	add := func(name, label string, exact, usualMax, step float64) {
+	add := func(name, label string, measured, usualMax, step float64) {
 		perUnit := math.Round(1 / step)
-		s.Sliders = append(s.Sliders, slider{name, label, exact, math.Round(exact*perUnit) / perUnit, max(usualMax, math.Ceil(2*exact)), step})
+		s.Sliders = append(s.Sliders, slider{name, label, math.Round(measured*perUnit) / perUnit, max(usualMax, math.Ceil(2*measured)), step})
 	}
 	add("servers", "Servers", float64(len(b.Servers)), 60, 1)
 	add("tools", "Tools per server", float64(b.Tools)/float64(max(len(b.Servers), 1)), 50, 0.1)

@@ -2,10 +2,13 @@
 "use strict";
 
 const whole = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
-const share = new Intl.NumberFormat("en-US", { style: "percent", maximumFractionDigits: 1 });
+
+/** @param {number} share @returns {string} */
+const percent = (share) => share.toLocaleString("en-US", { style: "percent", maximumFractionDigits: share < 0.0995 ? 1 : 0 });
 
 /** @param {number} amount @returns {string} */
 function money(amount) {
+  if (amount > 0 && amount < 0.00005) return "<$0.0001";
   const digits = amount > 0 && amount < 0.01 ? 4 : 2;
   return "$" + amount.toLocaleString("en-US", { minimumFractionDigits: digits, maximumFractionDigits: digits });
 }
@@ -16,20 +19,21 @@ const boxOf = (slider) => /** @type {HTMLInputElement} */ (slider.previousElemen
 
 /** @param {HTMLFormElement} form */
 function calculate(form) {
+  /** @param {string} name @returns {HTMLInputElement} */
+  const box = (name) => boxOf(/** @type {HTMLInputElement} */ (form.elements.namedItem(name)));
   /** @param {string} name @returns {number} */
-  const read = (name) => {
-    const slider = /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
-    const box = boxOf(slider);
-    return box.value === box.defaultValue ? Number(slider.dataset.exact) : Math.max(0, box.valueAsNumber || 0);
-  };
-  const { context, price, cacheWrite, cacheRead } = form.dataset;
+  const read = (name) => Math.max(0, box(name).valueAsNumber || 0);
+  const { measured, context, price, cacheWrite, cacheRead } = form.dataset;
   const turns = read("turns");
   const windows = read("windows");
-  const perTurn = Math.round(read("servers") * read("tools") * read("tokens"));
+  // The sliders start on rounded averages, whose product misses the real total.
+  const factors = ["servers", "tools", "tokens"];
+  const moved = factors.some((name) => box(name).value !== box(name).defaultValue);
+  const perTurn = moved ? Math.round(factors.reduce((product, name) => product * read(name), 1)) : Number(measured);
   const turnCost = (perTurn * windows * Number(price)) / 1e6;
   const results = {
     perTurn: whole.format(perTurn),
-    share: share.format(perTurn / Number(context)),
+    share: percent(perTurn / Number(context)),
     total: whole.format(perTurn * turns * windows),
     cost: money(turnCost * turns),
     cached: money(turns < 1 ? 0 : turnCost * (Number(cacheWrite) + Number(cacheRead) * (turns - 1))),

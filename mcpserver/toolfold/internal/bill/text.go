@@ -150,6 +150,9 @@ func writeTable(w *strings.Builder, rows [][]string, prose bool) {
 
 // money keeps two more places for an amount that would round to nothing.
 func money(amount float64) string {
+	if amount > 0 && amount < 0.00005 {
+		return "<$0.0001"
+	}
 	if amount > 0 && amount < 0.01 {
 		return fmt.Sprintf("$%.4f", amount)
 	}

@@ -18,19 +18,49 @@ func (t Tool) Lean() Tool {
 
 // Lean returns schema, compact, without what tells a model nothing: the title
 // and $schema keywords, and definitions that nothing refers to. A property or
-// a default that is merely named "title" stays.
+// a default that is merely named "title" stays, and so does a $schema without
+// which the schema would accept other values.
 func Lean(schema json.RawMessage) json.RawMessage {
 	if schema == nil {
 		return nil
 	}
 	root := parse(schema)
 	dropUnusedDefs(root)
+	keepDialect := needsDialect(root)
 	eachSchema(root, func(o *hujson.Object) {
 		o.Members = slices.DeleteFunc(o.Members, func(m hujson.ObjectMember) bool {
-			return (key(m) == "title" || key(m) == "$schema") && m.Value.Value.Kind() == '"'
+			return (key(m) == "title" || key(m) == "$schema" && !keepDialect) && m.Value.Value.Kind() == '"'
 		})
 	})
 	return appendValue(nil, root)
+}
+
+// needsDialect reports whether root declares an older draft of JSON Schema, and
+// uses a keyword that means something else in 2020-12, which is MCP's default.
+func needsDialect(root node) (needs bool) {
+	if dialect := text(member(root, "$schema")); dialect == "" || strings.Contains(dialect, "2020-12") {
+		return false
+	}
+	eachSchema(root, func(o *hujson.Object) {
+		hasRef := member(o, "$ref") != nil
+		for _, m := range o.Members {
+			switch kind := m.Value.Value.Kind(); key(m) {
+			case "title", "description", "default", "examples", "$comment", "$schema", "$ref", "$defs", "definitions":
+			case "additionalItems", "prefixItems", "dependencies", "dependentRequired", "dependentSchemas",
+				"unevaluatedItems", "unevaluatedProperties", "minContains", "maxContains", "$recursiveRef", "$dynamicRef":
+				needs = true
+			case "items":
+				needs = needs || hasRef || kind == '['
+			case "exclusiveMinimum", "exclusiveMaximum":
+				needs = needs || hasRef || kind != '0'
+			case "$id":
+				needs = needs || hasRef || strings.HasPrefix(text(m.Value.Value), "#")
+			default: // old drafts ignore what stands beside a $ref
+				needs = needs || hasRef
+			}
+		}
+	})
+	return needs
 }
 
 // WithoutUnusedDefs is the part of Lean that drops definitions.

@@ -115,11 +115,11 @@ func (e entry) server(name string, f file) (Server, error) {
 		s.Headers["Authorization"] = "Bearer ${" + e.BearerTokenVar + "}"
 	}
 	var err error
-	s.Transport, err = e.transport()
+	s.Transport, err = e.transport(f.dialect)
 	return s, err
 }
 
-func (e entry) transport() (Transport, error) {
+func (e entry) transport(d dialect) (Transport, error) {
 	url := cmp.Or(e.HTTPURL, e.URL)
 	var t Transport
 	switch strings.ToLower(notInName.ReplaceAllString(strings.ReplaceAll(e.Type, "_", ""), "")) {
@@ -131,6 +131,7 @@ func (e entry) transport() (Transport, error) {
 		t = SSE
 	case "":
 		path, _, _ := strings.Cut(url, "?")
+		path = strings.TrimSuffix(path, "/")
 		switch {
 		case e.Command != "" && url != "":
 			return "", errors.New(`it has both a "command" and a "url": remove one, or set "type"`)
@@ -138,7 +139,8 @@ func (e entry) transport() (Transport, error) {
 			return "", errors.New(`it needs a "command" or a "url"`)
 		case e.Command != "":
 			t = Stdio
-		case e.HTTPURL == "" && strings.HasSuffix(strings.TrimSuffix(path, "/"), "/sse"):
+		// For Gemini CLI, "url" means SSE and "httpUrl" HTTP; elsewhere the path tells.
+		case e.HTTPURL == "" && (d == shell && !strings.HasSuffix(path, "/mcp") || strings.HasSuffix(path, "/sse")):
 			t = SSE
 		default:
 			t = HTTP

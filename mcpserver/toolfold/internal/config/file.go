@@ -153,7 +153,7 @@ func (c *Config) addServers(f file, section textfile.Member, distrust error) err
 		switch {
 		case err != nil:
 			c.Problems = append(c.Problems, Problem{m.Key, f.path, fmt.Errorf("in %s, %w", f.path, err)})
-		case s.Runs("toolfold"):
+		case s.IsGateway():
 			c.Gateways = append(c.Gateways, s)
 		case distrust != nil:
 			c.Problems = append(c.Problems, Problem{m.Key, f.path, distrust})

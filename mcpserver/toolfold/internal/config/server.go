@@ -15,7 +15,7 @@ import (
 // Transport is how a server is reached.
 type Transport string
 
-// The transports. A URL with no stated type is HTTP.
+// The transports.
 const (
 	Stdio Transport = "stdio"
 	HTTP  Transport = "http"
@@ -61,6 +61,13 @@ func (s Server) Key() string {
 // Offers reports whether the client's filter lets the tool through.
 func (s Server) Offers(tool string) bool {
 	return !slices.Contains(s.ExcludeTools, tool) && (s.IncludeTools == nil || slices.Contains(s.IncludeTools, tool))
+}
+
+// IsGateway reports whether s starts toolfold. Under a wrapper, the word must
+// be followed by "serve", since it may as well be a folder's name.
+func (s Server) IsGateway() bool {
+	serves := slices.ContainsFunc(strings.Fields(strings.Join(s.Args, " ")), func(word string) bool { return strings.Trim(word, `"'`) == "serve" })
+	return programName(s.Command) == "toolfold" || serves && s.Runs("toolfold")
 }
 
 // Runs reports whether s starts the named program, directly or through a

@@ -1,0 +1,160 @@
+package audit
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"example.com/sigilo.git/mcpserver/toolfold/internal/catalog"
+	"example.com/sigilo.git/mcpserver/toolfold/internal/inventory"
+	"example.com/sigilo.git/mcpserver/toolfold/internal/lock"
+	"example.com/sigilo.git/mcpserver/toolfold/internal/tokens"
+	"example.com/sigilo.git/mcpserver/toolfold/internal/usage"
+)
+
+// agent builds an inventory from lines of "server/name | description | more JSON fields".
+func agent(t *testing.T, lines ...string) *inventory.Inventory {
+	t.Helper()
+	var lists []catalog.Server
+	for _, line := range lines {
+		parts := append(strings.Split(line, " | "), "", "")
+		server, name, _ := strings.Cut(parts[0], "/")
+		raw := fmt.Sprintf(`{"name":%q,"description":%q,"inputSchema":{"type":"object"},%s}`, name, parts[1], parts[2])
+		tool, err := catalog.ParseTool(server, []byte(strings.Replace(raw, ",}", "}", 1)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if len(lists) == 0 || lists[len(lists)-1].Name != server {
+			lists = append(lists, catalog.Server{Name: server})
+		}
+		lists[len(lists)-1].Tools = append(lists[len(lists)-1].Tools, tool)
+	}
+	inv := &inventory.Inventory{}
+	for _, list := range lists {
+		inv.Servers = append(inv.Servers, inventory.Server{Name: list.Name}.WithList(list))
+	}
+	return inv
+}
+
+// found is the ids in each of a rule's findings.
+func found(t *testing.T, rule string, inv *inventory.Inventory, opts Options) string {
+	t.Helper()
+	var err error
+	if opts.Counter, err = tokens.New(tokens.DefaultEncoding); err != nil {
+		t.Fatal(err)
+	}
+	var out []string
+	for _, f := range Run([]*inventory.Inventory{inv}, opts) {
+		if f.Rule == rule {
+			out = append(out, strings.Join(f.Tools, " "))
+		}
+	}
+	return strings.Join(out, "; ")
+}
+
+// In these cases, one finding must name exactly the tools marked with a star.
+func TestRules(t *testing.T) {
+	const read = ` | "annotations":{"readOnlyHint":true}`
+	numbered := func(format string, n int) (lines []string) {
+		for i := range n {
+			lines = append(lines, fmt.Sprintf(format, i))
+		}
+		return lines
+	}
+	for rule, cases := range map[string][][]string{
+		"near-duplicate": {
+			{"*a/update_user | Update a user", "*a/update_user_record | Change the row", "*a/update_user_profile | Edit details", "a/update_user_password"},
+			{"*a/getInvoice", "*a/invoice-fetch", "a/get_invoices", "a/get_invoice_lines"},
+			{"*a/lookup | Find a customer by email address", "*b/who | Find a customer by their email address."},
+			{"*a/x | 根据城市名称查询天气", "*a/y | 根据城市名称查询天气"},
+			{"*a/web_click | Click", "*a/web_hover | Hover", "*a/web_fill_form", "a/web_close", "*b/click", "*b/hover", "*b/fill_form", "b/trace"},
+			{"a/create_issue | Create an issue in the given repository of the current organisation or user account",
+				"a/list_issues | List the issues in the given repository of the current organisation or user account",
+				"a/delete_issue | Delete an issue in the given repository of the current organisation or user account"},
+			{"a/diff_staged | Show the staged changes of each tracked file in your current working copy",
+				"a/diff_unstaged | Show the unstaged changes of each tracked file in your current working copy", "a/diff | Show changes"},
+			{"a/csv_to_json | Convert CSV to JSON", "a/json_to_csv | Convert JSON to CSV", "a/get_record", "a/get_profile"},
+			{"forge/list_issues | List issues on Forge", "desk/list_issues | List issues on Desk"},
+			{"a/search | Search the handbook", "b/search | Search for flights"},
+		},
+		"stale-name": {
+			{"*a/legacyExport"}, {"*a/query_staging"}, {"*a/export_old"},
+			{"*a/x | Read a file. DEPRECATED: use y."}, {"*a/x | [legacy] Set a field"}, {"*a/x | Writes to the staging database"},
+			{"*a/x | One. Two. Three. Four. This tool is deprecated."},
+			{"a/add | Add a file to the staging area", "a/x | Export. The format parameter is deprecated.", "a/y | Replaces the legacy exporter",
+				"a/z | Deploy to staging or production", "a/w | Check for deprecated packages", "a/v | Make a test. Ping tests are deprecated."},
+		},
+		"too-many-tools": {numbered("*a/t%d", 11), numbered("a/t%d", 10)},
+		"schema-waste": {
+			{`*a/x | d | "inputSchema":{"type":"object","$defs":{"unused":{"description":"` + strings.Repeat("word ", 30) + `"}}}`, "a/y"},
+			{`a/x | d | "inputSchema":{"type":"object","title":"One stray title"}`},
+		},
+		"oversized": {{"*a/x | " + strings.Repeat("word ", 500), `*a/y | d | "inputSchema":{"enum":[` + strings.Repeat(`1,`, 900) + `1]}`, "a/z | short"}},
+		"unportable": {{"*a/files.read", "*a/" + strings.Repeat("n", 60), `*a/x | d | "inputSchema":{"oneOf":[]}`,
+			`*a/y | d | "inputSchema":{"type":"object","properties":{"p":{"type":["string","null"]}}}`,
+			`a/z | d | "inputSchema":{"type":"object","properties":{"anyOf":{"type":"string"}}}`}},
+		"unmarked-read": {{"*a/list_users", "*a/issueSearch", "a/get_or_create_user", "a/get_user | d" + read, "a/frobnicate",
+			`a/get_lock | d | "annotations":{"readOnlyHint":false}`}},
+		"doubtful-read": {{"*a/send_email | d" + read, "*a/delete_list | d" + read, "*a/mailer | Sends a message" + read, "a/delete_user",
+			"a/get_run | d" + read, "a/run_query | d" + read, "a/merge_request_list | d" + read}},
+	} {
+		for _, lines := range cases {
+			var want []string
+			for i, line := range lines {
+				if line, marked := strings.CutPrefix(line, "*"); marked {
+					lines[i], want = line, append(want, strings.Split(line, " | ")[0])
+				}
+			}
+			got := strings.Split(found(t, rule, agent(t, lines...), Options{}), " ")
+			slices.Sort(got)
+			slices.Sort(want)
+			if strings.Join(got, " ") != strings.Join(want, " ") {
+				t.Errorf("%s on %.200q:\ngot  %v\nwant %v", rule, lines, got, want)
+			}
+		}
+	}
+}
+
+func TestAToolThatIsHeldBackIsNoLongerAFinding(t *testing.T) {
+	inv := agent(t, "a/get_user", "a/get_user_legacy")
+	inv.Servers[0].Tools[1].Status = lock.Deprecated
+	if got := found(t, "stale-name", inv, Options{}) + found(t, "near-duplicate", inv, Options{}); got != "" {
+		t.Error(got)
+	}
+}
+
+func TestUsageRules(t *testing.T) {
+	inv := agent(t, "a/idle", "a/busy", "a/often", "a/thrice", "a/once_loved")
+	inv.Servers[0].Tools[0].Pinned, inv.Servers[0].Tools[1].Pinned = true, true
+	now := time.Now()
+	calls := func(n int, ago time.Duration) []time.Time { return slices.Repeat([]time.Time{now.Add(-ago)}, n) }
+	opts := Options{Now: now, Usage: usage.Log{Since: now.Add(-10 * week), Calls: map[string][]time.Time{
+		"a/idle": calls(1, week), "a/busy": calls(50, week), "a/often": calls(13, week), "a/thrice": calls(12, week), "a/once_loved": calls(99, 9*week),
+	}}}
+	if unused, pin := found(t, "unused", inv, opts), found(t, "pin-candidate", inv, opts); unused != "a/idle" || pin != "a/often" {
+		t.Errorf("unused %q, pin-candidate %q", unused, pin)
+	}
+
+	// A young log proves no disuse, and counts as one week.
+	opts.Usage = usage.Log{Since: now.Add(-time.Hour), Calls: map[string][]time.Time{"a/often": calls(4, 0), "a/thrice": calls(3, 0)}}
+	if unused, pin := found(t, "unused", inv, opts), found(t, "pin-candidate", inv, opts); unused != "" || pin != "a/often" {
+		t.Errorf("young log: unused %q, pin-candidate %q", unused, pin)
+	}
+}
+
+func TestTextCutsWarningsButNotErrors(t *testing.T) {
+	findings := slices.Concat(
+		slices.Repeat([]Finding{{Rule: "drift", Severity: Error, Message: "bad\x1b"}}, 9),
+		slices.Repeat([]Finding{{Rule: "oversized", Severity: Warning, Message: "big"}}, 9))
+	for all, want := range map[bool]int{false: warningsShown, true: 9} {
+		var out strings.Builder
+		if err := WriteText(&out, findings, all); err != nil {
+			t.Fatal(err)
+		}
+		if text := out.String(); strings.Count(text, `bad\x1b`) != 9 || strings.Count(text, "big") != want || !strings.HasSuffix(text, "9 errors, 9 warnings\n") {
+			t.Errorf("all = %t:\n%s", all, text)
+		}
+	}
+}
