@@ -36,10 +36,11 @@ type Finding struct {
 
 // Options are what the rules need besides the tools.
 type Options struct {
-	Counter *tokens.Counter
-	Budget  int // tokens a turn for each agent; 0 means no limit
-	Usage   usage.Log
-	Now     time.Time
+	Counter     *tokens.Counter
+	Budget      int // tokens a turn for each agent; 0 means no limit
+	SkillTokens int // what idle skills take of the budget
+	Usage       usage.Log
+	Now         time.Time
 }
 
 type rule struct {

@@ -25,7 +25,7 @@ func (a *auditor) budget(inv *inventory.Inventory) []Finding {
 	if a.Budget == 0 {
 		return nil
 	}
-	total := a.Counter.Tools(inventory.Definitions(inv.Tools()))
+	total := a.Counter.Tools(inventory.Definitions(inv.Tools())) + a.SkillTokens
 	if total <= a.Budget {
 		return nil
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"example.com/sigilo.git/mcpserver/toolfold/internal/catalog"
+	"example.com/sigilo.git/mcpserver/toolfold/internal/gateway"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/inventory"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/tokens"
 )
@@ -101,7 +102,13 @@ func New(inv *inventory.Inventory, skills []SkillFile, counter *tokens.Counter, 
 	}
 	b.TotalTokens = b.Tokens * terms.Turns
 	b.Cost, b.CachedCost = terms.costs(b.Tokens)
-	b.Routes = Routes{Eager: b.Tokens, Deferred: counter.Names(all)}
+	if len(all) > 0 {
+		folded := func(mode gateway.Mode) int {
+			tools, instructions := gateway.Listing(mode, inv)
+			return counter.Tools(tools) + counter.Text(instructions)
+		}
+		b.Routes = Routes{b.Tokens, counter.Names(all), folded(gateway.Search), folded(gateway.Code), folded(gateway.Split)}
+	}
 	if active := inv.Active(); len(active) < len(all) {
 		b.InactiveTokens = b.Tokens - counter.Tools(inventory.Definitions(active))
 	}

@@ -35,21 +35,20 @@ func TestInteropPage(t *testing.T) {
 	defer cancel()
 	ctx, cancel = chromedp.NewContext(ctx)
 	defer cancel()
-	do := func(action chromedp.Action) {
+	do := func(action chromedp.Action[chromedp.Void]) {
 		t.Helper()
-		if err := chromedp.Run(ctx, action); err != nil {
+		if err := chromedp.Do(ctx, action); err != nil {
 			t.Fatal(err)
 		}
 	}
 	expect := func(expression, want string) {
 		t.Helper()
-		var got string
-		if do(chromedp.Evaluate("String("+expression+")", &got)); got != want {
-			t.Errorf("%s = %q, want %q", expression, got, want)
+		if got, err := chromedp.Run(ctx, chromedp.Evaluate[string]("String("+expression+")")); got != want {
+			t.Errorf("%s = %q, %v; want %q", expression, got, err, want)
 		}
 	}
 	slide := func(name string, value float64) {
-		do(chromedp.Evaluate(fmt.Sprintf(`{ const s = document.forms[0].%s; s.value = %g; s.dispatchEvent(new Event("input", {bubbles: true})) }`, name, value), nil))
+		do(chromedp.Evaluate[chromedp.Void](fmt.Sprintf(`{ const s = document.forms[0].%s; s.value = %g; s.dispatchEvent(new Event("input", {bubbles: true})) }`, name, value)))
 	}
 	const perTurn = "document.forms[0].perTurn.value"
 
@@ -69,12 +68,12 @@ func TestInteropPage(t *testing.T) {
 	expect("document.forms[1].perTurn.value", phrase.Number(b.Tokens))
 
 	// A typed value may lie past the slider's end.
-	do(chromedp.Evaluate(`document.querySelector("input[type=number]").select()`, nil))
-	do(chromedp.SendKeys("input[type=number]", "230", chromedp.ByQuery))
+	do(chromedp.Evaluate[chromedp.Void](`document.querySelector("input[type=number]").select()`))
+	do(chromedp.SendKeys(chromedp.CSS("input[type=number]"), "230"))
 	expect(perTurn, "400,200")
 
-	do(chromedp.Click("button[type=reset]", chromedp.ByQuery))
-	do(chromedp.Poll(fmt.Sprintf("%s === %q", perTurn, phrase.Number(b.Tokens)), nil))
+	do(chromedp.Click(chromedp.CSS("button[type=reset]")))
+	do(chromedp.Poll[chromedp.Void](fmt.Sprintf("%s === %q", perTurn, phrase.Number(b.Tokens))))
 
 	for _, width := range []int64{320, 700, 1400} {
 		do(chromedp.EmulateViewport(width, 800))

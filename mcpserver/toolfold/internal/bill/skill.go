@@ -36,8 +36,11 @@ type Skill struct {
 	compared bool
 }
 
+// Idle is what a model is sent of the skill until it is used.
+func (f SkillFile) Idle() string { return f.Name + " - " + f.Description }
+
 func (f SkillFile) bill(counter *tokens.Counter, toolTokens, turns int) Skill {
-	idle := counter.Text(f.Name + " - " + f.Description)
+	idle := counter.Text(f.Idle())
 	s := Skill{Name: f.Name, IdleTokens: idle, UsedTokens: idle + counter.Text(f.Body), compared: f.Compare && toolTokens > 0}
 	if s.compared {
 		s.CheaperFromTurn = s.cheaperFrom(toolTokens, turns)

@@ -46,6 +46,7 @@ always asked afresh.`,
 		},
 	}
 	opts.addAll(cmd)
+	opts.addSkills(cmd)
 	opts.addReach(cmd)
 	flags := cmd.Flags()
 	flags.BoolVar(&opts.update, "update", false, "write the lock, accepting new and changed tools")
@@ -62,9 +63,17 @@ func runAudit(ctx context.Context, app *App, opts *auditOptions) error {
 	if err != nil {
 		return err
 	}
+	skills, err := opts.readSkills()
+	if err != nil {
+		return err
+	}
+	rules := audit.Options{Counter: counter, Budget: opts.budget, Now: time.Now()}
+	for _, s := range skills {
+		rules.SkillTokens += counter.Text(s.Idle())
+	}
 	opts.RefreshLocked = true
 	var all []*inventory.Inventory
-	if opts.update {
+	if opts.update && !opts.onlySkills() {
 		all, err = updateLocks(ctx, app, opts)
 	} else {
 		all, err = opts.loadEach(ctx)
@@ -73,11 +82,10 @@ func runAudit(ctx context.Context, app *App, opts *auditOptions) error {
 		return err
 	}
 
-	log, err := usage.Read()
-	if err != nil {
+	if rules.Usage, err = usage.Read(); err != nil {
 		app.warnf("the usage log is incomplete: %v", err)
 	}
-	findings := audit.Run(all, audit.Options{Counter: counter, Budget: opts.budget, Usage: log, Now: time.Now()})
+	findings := audit.Run(all, rules)
 	if opts.json {
 		err = writeJSONLines(app, findings)
 	} else {

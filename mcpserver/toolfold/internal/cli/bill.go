@@ -8,20 +8,17 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"example.com/sigilo.git/mcpserver/toolfold/internal/bill"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/config"
-	"example.com/sigilo.git/mcpserver/toolfold/internal/inventory"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/tokens"
 )
 
 type billOptions struct {
 	sourceFlags
 	terms    bill.Terms
-	skills   []string
 	encoding string
 	html     string
 	json     bool
@@ -42,9 +39,9 @@ is a bill for toolfold.json and one for each installed client.`,
 		RunE: func(cmd *cobra.Command, _ []string) error { return runBill(cmd.Context(), app, &opts) },
 	}
 	opts.addAll(cmd)
+	opts.addSkills(cmd)
 	opts.addReach(cmd)
 	flags := cmd.Flags()
-	flags.StringArrayVar(&opts.skills, "skill", nil, "a skill's folder `DIR`, or a folder of skills (repeatable)")
 	flags.StringVar(&opts.encoding, "encoding", tokens.DefaultEncoding, "the tokenizer's `NAME`: o200k_base or cl100k_base")
 	flags.IntVar(&opts.terms.Turns, "turns", 10, "the turns in a conversation")
 	flags.IntVar(&opts.terms.Context, "context", 200_000, "the model's context, in tokens")
@@ -63,23 +60,14 @@ func runBill(ctx context.Context, app *App, opts *billOptions) error {
 	if err != nil {
 		return err
 	}
-	var named []bill.SkillFile
-	for _, path := range opts.skills {
-		skills, err := bill.ReadSkills(path)
-		if err != nil {
-			return err
-		}
-		for _, s := range skills {
-			s.Compare = true
-			named = append(named, s)
-		}
+	named, err := opts.readSkills()
+	if err != nil {
+		return err
 	}
-	all := []*inventory.Inventory{{Source: strings.Join(opts.skills, ", ")}}
-	if opts.Named() || named == nil {
-		opts.WithClients = true
-		if all, err = opts.loadEach(ctx); err != nil {
-			return err
-		}
+	opts.WithClients = true
+	all, err := opts.loadEach(ctx)
+	if err != nil {
+		return err
 	}
 
 	var bills []*bill.Bill

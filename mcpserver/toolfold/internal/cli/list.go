@@ -34,12 +34,17 @@ func newListCommand(app *App) *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error { return runList(cmd.Context(), app, &opts) },
 	}
 	opts.addAll(cmd)
+	opts.addSkills(cmd)
 	opts.addReach(cmd)
 	cmd.Flags().BoolVar(&opts.json, "json", false, "print the whole definitions, as a catalog")
 	return cmd
 }
 
 func runList(ctx context.Context, app *App, opts *listOptions) error {
+	skills, err := opts.readSkills()
+	if err != nil {
+		return err
+	}
 	if opts.json {
 		return listCatalog(ctx, app, opts)
 	}
@@ -48,6 +53,9 @@ func runList(ctx context.Context, app *App, opts *listOptions) error {
 		return err
 	}
 	var out strings.Builder
+	for _, s := range skills {
+		fmt.Fprintf(&out, "skill %s\n", phrase.Cut(catalog.Printable(s.Idle()), 100))
+	}
 	for i, inv := range all {
 		if i > 0 {
 			out.WriteByte('\n')

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/sigilo.git/mcpserver/toolfold/internal/bill"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/config"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/inventory"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/upstream"
@@ -20,6 +21,7 @@ import (
 type sourceFlags struct {
 	inventory.Sources
 	inventory.Options
+	skills []string
 }
 
 // addSafe adds the sources that cannot name a command to run or swap the lock.
@@ -36,6 +38,11 @@ func (f *sourceFlags) addAll(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.Lock, "lock", "", "the lock `FILE` (default toolfold.lock beside the config or catalog)")
 }
 
+// addSkills adds skills, which cost context but are not tools.
+func (f *sourceFlags) addSkills(cmd *cobra.Command) {
+	cmd.Flags().StringArrayVar(&f.skills, "skill", nil, "a skill's folder `DIR`, or a folder of skills (repeatable)")
+}
+
 // addReach lets the command start the servers whose lists are not cached.
 func (f *sourceFlags) addReach(cmd *cobra.Command) {
 	f.List = upstream.List
@@ -48,6 +55,9 @@ func (f *sourceFlags) load(ctx context.Context) (*inventory.Inventory, error) {
 	if err := f.checkLock(); err != nil {
 		return nil, err
 	}
+	if f.onlySkills() {
+		return &inventory.Inventory{}, nil
+	}
 	return inventory.Load(ctx, f.Sources, f.Options)
 }
 
@@ -56,7 +66,29 @@ func (f *sourceFlags) loadEach(ctx context.Context) ([]*inventory.Inventory, err
 	if err := f.checkLock(); err != nil {
 		return nil, err
 	}
+	if f.onlySkills() {
+		return []*inventory.Inventory{{Source: strings.Join(f.skills, ", ")}}, nil
+	}
 	return inventory.LoadEach(ctx, f.Sources, f.Options)
+}
+
+// onlySkills reports whether skills are all that the user named, in which case
+// no config is looked for.
+func (f *sourceFlags) onlySkills() bool { return f.skills != nil && !f.Named() }
+
+func (f *sourceFlags) readSkills() ([]bill.SkillFile, error) {
+	var all []bill.SkillFile
+	for _, path := range f.skills {
+		skills, err := bill.ReadSkills(path)
+		if err != nil {
+			return nil, err
+		}
+		for _, s := range skills {
+			s.Compare = true
+			all = append(all, s)
+		}
+	}
+	return all, nil
 }
 
 // checkLock keeps a mistyped --lock from meaning no lock at all.
