@@ -53,9 +53,16 @@ func (s *scanner) label(i int) ident.Kinds {
 
 // inProse reports whether a word and a space come before text[i].
 func (s *scanner) inProse(i int) bool {
-	before := s.before(i)
+	before := s.text[s.floor:i]
 	c := back(before, 2)
-	return back(before, 1) == ' ' && (isLetter(c) || c == ':' || c >= 0x80)
+	return back(before, 1) == ' ' && (isLetter(c) || c == ':' || c >= 0x80 && c != "€"[2])
+}
+
+// endsClause reports whether text, which follows a number, shows that no more
+// digits belong to it.
+func endsClause(text []byte) bool {
+	c := at(text, 0)
+	return (c == ' ' || c == '.' || c == ',' || c <= '\r') && !isDigit(at(text, 1))
 }
 
 // standsAlone reports whether the first size digits of n are a number of their
@@ -65,10 +72,10 @@ func (s *scanner) inProse(i int) bool {
 // must not uncover this one. The floor sees to that on the left. On the right,
 // the text is also tried as if it ended wherever an identifier could start.
 func (s *scanner) standsAlone(n *number, size int, l *layout, why evidence) bool {
-	if s.trusting {
+	end := n.end(size)
+	if s.trusting || s.inProse(n.start) && endsClause(s.text[end:]) {
 		return true
 	}
-	end := n.end(size)
 	c := context{n, size, l, why, s.before(n.start), s.text[n.start:end], s.text[end:min(len(s.text), end+reachAfter)]}
 	if !c.swallows() {
 		return true

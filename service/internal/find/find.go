@@ -11,7 +11,6 @@
 package find
 
 import (
-	"bytes"
 	"strings"
 
 	"example.com/sigilo.git/sdk/api"
@@ -53,7 +52,7 @@ func newMatch(start, end int, kind api.Kind, valid bool, value []byte) Match {
 		m.Status = api.StatusValid
 	}
 	// 000.000.000-00 and 999.999.999-99 stand for "unknown", not for a person.
-	if len(value) > 0 && len(value) <= maxDigits && !bytes.Equal(value[1:], value[:len(value)-1]) {
+	if len(value) <= maxDigits && !ident.Repeated(value) {
 		m.size = uint8(copy(m.value[:], value))
 	}
 	return m

@@ -60,35 +60,41 @@ type number struct {
 	digits  [maxDigits]byte
 	ends    [maxDigits]uint8      // where each digit ends, counted from start
 	gaps    [maxDigits]ident.Mark // what stands before each digit
+	seen    ident.Mark            // all that is in the gaps
 	cuts    places                // the gaps that are not empty
 	letters places                // the digits that were written as letters
 }
 
 // read reads the number whose first digit is at text[start].
 func (n *number) read(text []byte, start int) {
-	n.start = start
 	text = text[start:min(len(text), start+maxNumber)]
-	for i := 0; i < len(text) && n.count < maxDigits; n.count++ {
+	count := 0
+	for i := 0; i < len(text) && count < maxDigits; count++ {
 		digit, size := text[i], 1
 		if !isDigit(digit) {
 			var gap ident.Mark
-			if n.count > 0 {
+			if count > 0 {
 				gap, size = readGap(text[i:])
 				i += size
 			}
 			if digit, size = digitAt(text[i:]); size == 0 {
-				return
+				break
 			}
-			if n.gaps[n.count] = gap; gap != 0 {
-				n.cuts |= 1 << n.count
+			if gap != 0 {
+				n.cut(count, gap)
 			}
 			if isLetter(text[i]) {
-				n.letters |= 1 << n.count
+				n.letters |= 1 << count
 			}
 		}
 		i += size
-		n.digits[n.count], n.ends[n.count] = digit, uint8(i)
+		n.digits[count], n.ends[count] = digit, uint8(i)
 	}
+	n.start, n.count = start, count
+}
+
+func (n *number) cut(place int, gap ident.Mark) {
+	n.gaps[place], n.cuts, n.seen = gap, n.cuts|1<<place, n.seen|gap
 }
 
 // end returns the position after the first size digits.
@@ -104,7 +110,7 @@ func (n *number) marks(size int) (marks ident.Mark) {
 
 // with returns the gaps between the first size digits that hold one of the marks.
 func (n *number) with(marks ident.Mark, size int) (p places) {
-	for cuts := n.cuts.below(size); cuts != 0; cuts &= cuts - 1 {
+	for cuts := n.cuts.below(size); cuts != 0 && n.seen&marks != 0; cuts &= cuts - 1 {
 		if n.gaps[cuts.first()]&marks != 0 {
 			p |= cuts & -cuts
 		}
@@ -135,6 +141,9 @@ const fullWidthLead = 0xef
 // readGap reads the separators that text starts with. It stops short of the next
 // digit if they part two numbers: a tab, a blank line, a comma and a space.
 func readGap(text []byte) (gap ident.Mark, size int) {
+	if mark := asciiMarks[text[0]]; mark != 0 && isAlnum(at(text, 1)) {
+		return mark, 1
+	}
 	blanks, signs := 0, 0
 	for size < min(len(text), maxGap) {
 		mark, width := asciiMarks[text[size]], 1

@@ -1,7 +1,6 @@
 package find
 
 import (
-	"bytes"
 	"slices"
 
 	"example.com/sigilo.git/service/internal/ident"
@@ -66,7 +65,7 @@ func (s *scanner) identify(n *number) (Match, bool) {
 	}
 	for _, l := range [...]*layout{cpf, cns, cnpj} {
 		if s.wants(l, n) && s.usual(l, n) && n.holds(l) && s.standsAlone(n, l.size, l, byDigits) {
-			return n.match(l, l.size), true
+			return n.valid(l), true
 		}
 	}
 	for _, l := range [...]*layout{cns, cnpj, cpf, pis} {
@@ -84,15 +83,20 @@ func (s *scanner) identify(n *number) (Match, bool) {
 	}
 	// One number in ten passes for a PIS, which is why it comes last.
 	if s.wants(pis, n) && s.usual(pis, n) && n.holds(pis) && s.standsAlone(n, pis.size, pis, byDigits) {
-		return n.match(pis, pis.size), true
+		return n.valid(pis), true
 	}
 	return Match{}, false
 }
 
 func (s *scanner) wants(l *layout, n *number) bool { return s.kinds&l.kind != 0 && n.count >= l.size }
 
-func (n *number) holds(l *layout) bool { return ident.Check(l.kind, n.digits[:l.size]) == "" }
+func (n *number) holds(l *layout) bool { return ident.Holds(l.kind, n.digits[:l.size]) }
 
+func (n *number) valid(l *layout) Match {
+	return newMatch(n.start, n.end(l.size), l.kind.Kind(), true, n.digits[:l.size])
+}
+
+// match returns the first size digits, as valid or as a suspect.
 func (n *number) match(l *layout, size int) Match {
 	value := n.digits[:size]
 	valid := size == l.size && n.holds(l)
@@ -157,8 +161,8 @@ func (n *number) isIPAddress() bool {
 	if n.cuts.below(11) != cpf.groupings[0] || n.marks(11) != dot || n.digits[9] == '0' {
 		return false
 	}
-	for octet := range slices.Chunk(n.digits[:9], 3) {
-		if octet[0] == '0' || bytes.Compare(octet, []byte("255")) > 0 {
+	for i := 0; i < 9; i += 3 {
+		if n.digits[i] == '0' || string(n.digits[i:i+3]) > "255" {
 			return false
 		}
 	}

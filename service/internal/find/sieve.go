@@ -2,6 +2,7 @@ package find
 
 import (
 	"math/bits"
+	"strings"
 	"unicode/utf8"
 
 	"example.com/sigilo.git/service/internal/ident"
@@ -79,64 +80,66 @@ var notALetter = func() (table [256]uint32) {
 	return table
 }()
 
-// A weight is what a byte adds to a run of bytes that could be one number. Sums
-// of weights count three things at once.
+// A weight is what a byte adds to a run of bytes that could be one number. The
+// low half of a sum of weights counts digits and the letters that pass for them;
+// the high half counts digits alone.
 const (
-	inRun       = 1
-	asLookalike = 1 << 20
-	asDigit     = 1 << 40
-
-	maxRun = asLookalike - 1
+	asLookalike = 1
+	asDigit     = 1 + 1<<32
+	outside     = 1 << 63
 )
 
 var weights = func() (table [256]uint64) {
 	for i := range table {
 		switch c := byte(i); {
 		case isDigit(c), c == fullWidthLead:
-			table[c] = inRun + asDigit
+			table[c] = asDigit
 		case lookalikes[c] != 0:
-			table[c] = inRun + asLookalike
-		case asciiMarks[c] != 0, isBreak(c), c == '\t', c == '=', c == '>', c == '+', c >= utf8.RuneSelf:
-			table[c] = inRun
+			table[c] = asLookalike
+		case asciiMarks[c] == 0 && c < utf8.RuneSelf && !strings.ContainsRune("\r\n\t=>+", rune(c)):
+			table[c] = outside
 		}
 	}
 	return table
 }()
 
-// scanNumbers is the second sieve. It tries the runs that start in
-// text[from:until] and have enough digits, and returns where the last one ends.
+// scanNumbers is the second sieve. In each run that starts in text[from:until],
+// it tries the positions that have enough digits after them. It returns where
+// the last run ends.
 func (s *scanner) scanNumbers(dst []Match, from, until, to int) ([]Match, int) {
-	fewest := uint64(minDigits)
+	fewest := uint64(minDigits) << 32
 	if s.kinds&ident.Phone != 0 {
-		fewest = minPhone
+		fewest = minPhone << 32
 	}
 	text := s.text[:min(len(s.text), to+maxNumber+2)]
 	for until = min(until, to); from < until; from++ {
-		start := from
-		var sum uint64
-		for ; from < len(text) && weights[text[from]] != 0; from++ {
+		i, sum := from, uint64(0)
+		for ; from < len(text) && weights[text[from]] != outside; from++ {
 			sum += weights[text[from]]
 		}
 		// Only a number of full length may have letters for digits.
-		digits, letters := sum/asDigit, sum/asLookalike&maxRun
-		if digits >= fewest || digits >= 2 && digits+letters >= 11 || from-start > maxRun {
-			dst = s.tryStarts(dst, start, min(from-minPhone+1, to))
+		for ; i < to && (sum >= fewest || sum >= 2<<32 && uint32(sum) >= 11); i++ {
+			c := text[i]
+			sum -= weights[c]
+			if i < s.floor || weights[c] == 0 && c != '(' && c != '+' || i > s.floor && inside(text, i) {
+				continue
+			}
+			if m, ok := s.matchAt(i); ok {
+				dst, s.floor = append(dst, m), m.End
+				if from-m.End < minPhone {
+					break
+				}
+			}
 		}
 	}
 	return dst, from
 }
 
-// tryStarts is try, for a text without identifiers that are words.
-func (s *scanner) tryStarts(dst []Match, from, to int) []Match {
-	text := s.text[:max(to, 0)]
-	for i := max(from, s.floor); i < len(text); i++ {
-		if c := text[i]; weights[c] > inRun || c == '(' || c == '+' {
-			if dst = s.try(dst, i, i+1); s.floor > i {
-				i = s.floor - 1
-			}
-		}
-	}
-	return dst
+// inside reports whether text[i] is plainly in the middle of a word or a number.
+func inside(text []byte, i int) bool {
+	previous, c := text[i-1], text[i]
+	return isLetter(previous) && isLetter(c) ||
+		isDigit(previous) && isDigit(c) && at(text, i-3) != '%' && at(text, i-6) != '*'
 }
 
 // scanWords tries in full the words that could be an e-mail address or a
@@ -147,7 +150,7 @@ func (s *scanner) scanWords(dst []Match, from, to int) []Match {
 	for i := from; i < to; i++ {
 		start, digits, address := i, 0, false
 		for ; i < len(text) && text[i] > ' '; i++ {
-			digits += int(weights[text[i]] / asDigit)
+			digits += int(weights[text[i]] >> 32 & 1)
 			address = address || text[i] == '@'
 		}
 		if address || digits >= 2 && i-start >= cnpj.size {

@@ -83,7 +83,7 @@ func (s *scanner) letteredCNPJ(start int) (Match, bool) {
 	i, letters, lower := start, 0, false
 	for ; n.count < cnpj.size; n.count, i = n.count+1, i+1 {
 		if mark := cnpj.own[n.count]; mark != 0 && asciiMarks[at(s.text, i)] == mark {
-			n.gaps[n.count], n.cuts = mark, n.cuts|1<<n.count
+			n.cut(n.count, mark)
 			i++
 		}
 		c := at(s.text, i)

@@ -50,28 +50,30 @@ func Generate(in api.GenerateInput) (api.Page[string], error) {
 			page.Next = fmt.Sprintf(cursorFormat, key, index)
 			break
 		}
-		if value := complete(kind, base(kind, space.shuffle(key, index))); Check(kind, value) == "" {
+		if value := nth(kind, space.shuffle(key, index)); Check(kind, value) == "" {
 			page.Items = append(page.Items, string(value))
 		}
 	}
 	return page, nil
 }
 
-// base returns the n-th number of a kind, without its check digits.
-func base(kind Kinds, n uint64) []byte {
+// nth returns the n-th number of a kind. A few are not valid: those of one
+// repeated digit, and each provisional CNS whose check digit would be 10.
+func nth(kind Kinds, n uint64) []byte {
+	checked := func(base, weights []byte) []byte { return append(base, mod11(base, weights)) }
 	switch kind {
 	case CPF:
-		return fmt.Appendf(nil, "%09d", n)
+		return checked(checked(fmt.Appendf(nil, "%09d", n), falling), falling)
 	case CNPJ:
-		return fmt.Appendf(nil, "%08d0001", n)
+		return checked(checked(fmt.Appendf(nil, "%08d0001", n), cycling), cycling)
 	case PIS:
-		return fmt.Appendf(nil, "1%09d", n)
+		return checked(fmt.Appendf(nil, "1%09d", n), cycling)
 	}
-	first := "12789"[mix(n)%5]
-	if first <= '2' {
-		return fmt.Appendf(nil, "%c%010d", first, n)
+	base := fmt.Appendf(nil, "%c%010d", "12789"[mix(n)%5], n)
+	if definitive(base) {
+		return append(base, cnsEnding(base)...)
 	}
-	return fmt.Appendf(nil, "%c%010d%03d", first, n, mix(n)/5%1000)
+	return checked(fmt.Appendf(base, "%03d", mix(n)/5%1000), falling)
 }
 
 // A space is the numbers below high*low.

@@ -1,9 +1,6 @@
 package ident
 
-import (
-	"bytes"
-	"strings"
-)
+import "strings"
 
 // maxName is the longest header that is a name rather than a sentence.
 const maxName = 96
@@ -22,16 +19,16 @@ func Named(name string) Kinds {
 		asks, count = strings.Contains(name, "?"), 0
 		aside       = strings.IndexByte(name, '(')
 	)
-	for w := (words{rest: append(buf[:0], name...)}); w.previous(); count++ {
+	for w := (words{text: append(buf[:0], name...), start: len(name)}); w.previous(); count++ {
 		switch m := w.meaning(); {
 		case m.role == about, m.role == negation && kinds != 0:
 			// "CPF (se não tem, deixe em branco)" is still a CPF.
-			if aside <= 0 || len(w.rest) < aside {
+			if aside <= 0 || w.start < aside {
 				return 0
 			}
 		case string(w.word()) == "qual":
 			asks = false // a form's "Qual o seu CPF?" is answered with one
-		case string(w.word()) == "sus" && count == 0 && len(w.rest) == 0:
+		case string(w.word()) == "sus" && count == 0 && w.start == 0:
 			kinds |= CNS
 		default:
 			kinds |= m.kinds
@@ -46,23 +43,18 @@ func Named(name string) Kinds {
 // Labelled returns the kinds whose label ends text, so that a number right after
 // it is given as one of them: "CPF nº ", "cartão do SUS da mãe: ", `"nu_cns":"`.
 func Labelled(text []byte) Kinds {
-	w := words{rest: text}
+	w := words{text: text, start: len(text), onePhrase: true}
 	var (
 		strangers int  // unknown words that nothing accounts for yet
 		field     bool // the phrase ends as a field's name does
-		lines     int
 	)
 	for n := 0; n < 8 && w.previous(); n++ {
-		lines += bytes.Count(w.gap, []byte("\n"))
-		if lines > 1 || endsPhrase(w.gap) {
-			return 0
-		}
 		m := w.meaning()
 		if n == 0 {
-			field = bytes.ContainsAny(w.gap, ":=>")
+			field = w.gap&assign != 0
 		}
 		// An unknown word after punctuation starts a phrase of its own.
-		if strangers > 0 && bytes.ContainsAny(w.gap, ".,:=|\t\n") {
+		if strangers > 0 && w.gap&^numeral != 0 {
 			return 0
 		}
 		switch {
@@ -73,7 +65,7 @@ func Labelled(text []byte) Kinds {
 		case m.role == of:
 			strangers = 0
 		case m.role != filler:
-			if strangers++; bytes.ContainsAny(w.gap, ".,") && !field {
+			if strangers++; w.gap&pause != 0 && !field {
 				return 0
 			}
 		}
@@ -81,25 +73,10 @@ func Labelled(text []byte) Kinds {
 	return 0
 }
 
-// endsPhrase reports whether no label reaches across gap. A lone digit is let
-// through, for "CPF 2:" and "cpf1=".
-func endsPhrase(gap []byte) bool {
-	digits := 0
-	for _, c := range gap {
-		switch {
-		case isDigit(c):
-			digits++
-		case c == ';', c == '!', c == '$':
-			return true
-		}
-	}
-	return digits > 1
-}
-
 // alternatives adds to a label's kinds those just before it: "CPF/CNS", "CPF ou
 // CNS". "Sem CPF" is no label.
 func (w *words) alternatives(kinds Kinds) Kinds {
-	for kinds&Checked != 0 && w.previous() && !endsPhrase(w.gap) && !bytes.ContainsAny(w.gap, ".,:\n") {
+	for kinds&Checked != 0 && w.previous() && w.gap == 0 {
 		switch m, word := w.meaning(), w.word(); {
 		case m.kinds != 0:
 			kinds |= m.kinds

@@ -82,67 +82,65 @@ func Check(kind Kinds, value []byte) api.Reason {
 	switch {
 	case len(value) == 0 || len(value) != kind.Length():
 		return api.ReasonLength
-	case bytes.Equal(value[1:], value[:len(value)-1]):
+	case Holds(kind, value):
+		return ""
+	case Repeated(value):
 		return api.ReasonRepeatedDigits
-	case kind == CNS && (value[0] == '0' || '3' <= value[0] && value[0] <= '6'):
+	case kind == CNS && !definitive(value) && !provisional(value):
 		return api.ReasonPrefix
 	}
-	var buf [15]byte
-	if !bytes.Equal(complete(kind, append(buf[:0], value[:baseLength(kind, value[0])]...)), value) {
-		return api.ReasonCheckDigits
-	}
-	return ""
+	return api.ReasonCheckDigits
 }
 
-// baseLength returns how many characters come before those that are computed.
-func baseLength(kind Kinds, first byte) int {
-	switch {
-	case kind == CNS && first <= '2':
-		return 11
-	case kind == CNS, kind == PIS:
-		return kind.Length() - 1
-	}
-	return kind.Length() - 2
-}
-
-// complete appends the check digits to base. One provisional CNS base in eleven
-// has none, and comes back as it is.
-func complete(kind Kinds, base []byte) []byte {
+// Holds reports whether a value is valid as one kind. It must have that kind's
+// length and characters.
+func Holds(kind Kinds, v []byte) bool {
 	switch kind {
 	case CPF:
-		base = append(base, mod11(base, 11))
-		return append(base, mod11(base, 11))
+		return v[9] == mod11(v[:9], falling) && v[10] == mod11(v[:10], falling) && !Repeated(v)
 	case CNPJ:
-		base = append(base, mod11(base, 9))
-		return append(base, mod11(base, 9))
+		return v[12] == mod11(v[:12], cycling) && v[13] == mod11(v[:13], cycling) && !Repeated(v)
 	case PIS:
-		return append(base, mod11(base, 9))
+		return v[10] == mod11(v[:10], cycling) && !Repeated(v)
 	}
-	sum := 0
-	for i, c := range base {
-		sum += int(c-'0') * (15 - i)
+	if definitive(v) {
+		return string(v[11:]) == cnsEnding(v[:11])
 	}
-	digit := byte((11 - sum%11) % 11)
-	switch definitive := len(base) == 11; {
-	case definitive && digit == 10:
-		return append(base, "0018"...)
-	case definitive:
-		return append(base, '0', '0', '0', '0'+digit)
-	case digit == 10:
-		return base
-	}
-	return append(base, '0'+digit)
+	return provisional(v) && (weigh(v[:14], falling)+uint(v[14]-'0'))%11 == 0
 }
 
-// mod11 returns the check digit under weights that go from 2, at the right, up
-// to top and start again. A CNPJ's letter counts as its distance from '0'.
-func mod11(base []byte, top uint) byte {
-	var sum, weight uint = 0, 2
-	for i := len(base) - 1; i >= 0; i-- {
-		sum += uint(base[i]-'0') * weight
-		if weight++; weight > top {
-			weight = 2
+// Repeated reports whether all of value's digits are the same.
+func Repeated(value []byte) bool {
+	for _, c := range value {
+		if c != value[0] {
+			return false
 		}
 	}
-	return '0' + byte(sum*10%11%10)
+	return true
 }
+
+func definitive(cns []byte) bool  { return cns[0] == '1' || cns[0] == '2' }
+func provisional(cns []byte) bool { return cns[0] >= '7' }
+
+// cnsEnding returns the last four digits of a definitive CNS.
+func cnsEnding(base []byte) string {
+	endings := [11]string{"0000", "0018", "0009", "0008", "0007", "0006", "0005", "0004", "0003", "0002", "0001"}
+	return endings[weigh(base, falling[:11])%11]
+}
+
+// The weights of the digits. A shorter value takes the last ones.
+var (
+	falling = []byte{15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2}
+	cycling = []byte{6, 5, 4, 3, 2, 9, 8, 7, 6, 5, 4, 3, 2}
+)
+
+// weigh returns the weighted sum. A CNPJ's letter counts as its distance from '0'.
+func weigh(base, weights []byte) (sum uint) {
+	weights = weights[len(weights)-len(base):][:len(base)]
+	for i, c := range base {
+		sum += uint(c-'0') * uint(weights[i])
+	}
+	return sum
+}
+
+func mod11(base, weights []byte) byte { return '0' + byte(weigh(base, weights)*10%11%10) }

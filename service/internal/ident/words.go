@@ -24,7 +24,7 @@ type meaning struct {
 	role  role
 	// needs lists words of which one must come before, if this one is to name
 	// its kinds: "SUS" alone is the health system, and "cartão SUS" a CNS.
-	needs string
+	needs []string
 }
 
 // vocabulary is in lower case, without accents.
@@ -32,12 +32,12 @@ var vocabulary = func() map[string]meaning {
 	v := map[string]meaning{}
 	for words, m := range map[string]meaning{
 		"cpf cpfs cic cpfmf": {kinds: CPF},
-		"fisica fisicas":     {kinds: CPF, needs: "cadastro"},
+		"fisica fisicas":     {kinds: CPF, needs: strings.Fields("cadastro")},
 		"cns cartaosus numsus nusus nrsus nsus cadsus": {kinds: CNS},
-		"sus":                {kinds: CNS, needs: "cartao cart carteira carteirinha card numero num nro nr nu no n id cod codigo"},
-		"saude":              {kinds: CNS, needs: "cartao cart"},
+		"sus":                {kinds: CNS, needs: strings.Fields("cartao cart carteira carteirinha card numero num nro nr nu no n id cod codigo")},
+		"saude":              {kinds: CNS, needs: strings.Fields("cartao cart")},
 		"cnpj cnpjs cgc":     {kinds: CNPJ},
-		"juridica juridicas": {kinds: CNPJ, needs: "cadastro"},
+		"juridica juridicas": {kinds: CNPJ, needs: strings.Fields("cadastro")},
 		"pis pasep nis nit":  {kinds: PIS},
 		"email emails mail":  {kinds: Email},
 		"tel telefone telefones fone cel celular whatsapp whats zap fax phone telephone mobile": {kinds: Phone},
@@ -66,10 +66,33 @@ var vocabulary = func() map[string]meaning {
 // words reads a text's words from the last to the first. Words part at anything
 // but a letter, and where lower case turns upper: cpfCidadao, numeroCNS.
 type words struct {
-	rest []byte // what comes before the current word
-	gap  []byte // what stands between it and the next
+	text  []byte
+	start int  // of the current word
+	gap   sign // what stands between it and the next word
+	// onePhrase ends the reading at a number, a semicolon or a second line break.
+	onePhrase, wrapped bool
+
 	buf  [32]byte
-	from int // the current word is buf[from:]
+	from int // the current word, folded, is buf[from:]
+}
+
+// A sign is a set of the things between words that matter to a label.
+type sign uint8
+
+const (
+	pause     sign = 1 << iota // ends a phrase, or only an abbreviation
+	assign                     // ends a field's name
+	column                     // parts the cells of a table
+	lineBreak                  // a label may have one
+	numeral                    // and one lone digit, as in "CPF 2:"
+	stop
+)
+
+var signs = [256]sign{
+	'.': pause, ',': pause, ':': assign, '=': assign, '>': assign, '|': column, '\t': column, '\n': lineBreak,
+	';': stop, '!': stop, '$': stop,
+	'0': numeral, '1': numeral, '2': numeral, '3': numeral, '4': numeral,
+	'5': numeral, '6': numeral, '7': numeral, '8': numeral, '9': numeral,
 }
 
 // unaccented has the letters from U+00C0 to U+00DF; lower case is 32 further.
@@ -84,8 +107,9 @@ func lastLetter(text []byte) (letter byte, size int, upper bool) {
 	}
 	c := text[len(text)-1]
 	if isLower(c | 0x20) {
-		return c | 0x20, 1, isUpper(c)
-	} else if c < utf8.RuneSelf {
+		return c | 0x20, 1, c < 'a'
+	}
+	if c < utf8.RuneSelf {
 		return 0, 1, false
 	}
 	r, size := utf8.DecodeLastRune(text)
@@ -104,15 +128,20 @@ func lastLetter(text []byte) (letter byte, size int, upper bool) {
 
 // previous moves to the word before the current one, if there is any.
 func (w *words) previous() bool {
-	text := w.rest
+	text := w.text[:w.start]
 	letter, size, upper := lastLetter(text)
-	for ; letter == 0; letter, size, upper = lastLetter(text) {
+	for w.gap = 0; letter == 0; letter, size, upper = lastLetter(text) {
 		if size == 0 {
 			return false
 		}
+		sign := signs[text[len(text)-1]]
+		if w.onePhrase && (sign == stop || sign&w.gap == numeral || sign == lineBreak && w.wrapped) {
+			return false
+		}
+		w.gap, w.wrapped = w.gap|sign, w.wrapped || sign == lineBreak
 		text = text[:len(text)-size]
 	}
-	w.gap, w.from = w.rest[len(text):], len(w.buf)
+	w.from = len(w.buf)
 	for alone := true; letter != 0 && w.from > 0; {
 		w.from--
 		w.buf[w.from], text = letter, text[:len(text)-size]
@@ -124,7 +153,7 @@ func (w *words) previous() bool {
 			break
 		}
 	}
-	w.rest = text
+	w.start = len(text)
 	return true
 }
 
@@ -147,7 +176,7 @@ func (w *words) meaning() meaning {
 	switch {
 	case !known:
 		return meaning{kinds: gluedKinds(w.word())}
-	case m.needs != "" && !w.comesAfter(m.needs):
+	case m.needs != nil && !w.comesAfter(m.needs):
 		return meaning{}
 	}
 	return m
@@ -155,10 +184,10 @@ func (w *words) meaning() meaning {
 
 // comesAfter reports whether one of the listed words is among the four before
 // the current one, in the same phrase.
-func (w *words) comesAfter(list string) bool {
+func (w *words) comesAfter(list []string) bool {
 	earlier := *w
-	for i := 0; i < 4 && earlier.previous() && !bytes.ContainsAny(earlier.gap, ",;:0123456789"); i++ {
-		for word := range strings.FieldsSeq(list) {
+	for i := 0; i < 4 && earlier.previous() && earlier.gap&^(pause|lineBreak) == 0; i++ {
+		for _, word := range list {
 			// "no" and "n" are too common to count from afar.
 			if word == string(earlier.word()) && (i <= 1 || len(word) > 3) {
 				return true
