@@ -1,0 +1,191 @@
+package sdk
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"example.com/sigilo.git/sdk/api"
+)
+
+// These tests put the client in front of servers that misbehave. The tests in
+// skills/e2e put it in front of the real service.
+
+type input struct {
+	ID   string   `json:"id"`
+	Tags []string `json:"tags,omitempty"`
+	api.Paging
+}
+
+func operation(method string, scope api.Scope, retry bool) *api.Operation {
+	return &api.Operation{Method: method, Path: "/things/{id}", Scope: scope, Retry: retry, In: reflect.TypeFor[input]()}
+}
+
+var (
+	get   = api.Call[input, api.Page[int]]{Operation: operation(http.MethodGet, api.ScopeRead, true)}
+	write = api.Call[input, api.Page[int]]{Operation: operation(http.MethodPost, api.ScopeWrite, true)}
+	once  = api.Call[input, api.Page[int]]{Operation: operation(http.MethodPost, api.ScopeWrite, false)}
+)
+
+// cleanSettings keeps the developer's own out of a test.
+func cleanSettings(t *testing.T) {
+	for _, entry := range os.Environ() {
+		if name, _, _ := strings.Cut(entry, "="); strings.HasPrefix(name, "SIGILO_") {
+			t.Setenv(name, "")
+			os.Unsetenv(name)
+		}
+	}
+	t.Setenv("SIGILO_HOME", t.TempDir())
+}
+
+func serve(t *testing.T, opts Options, handler http.HandlerFunc) *client {
+	cleanSettings(t)
+	server := httptest.NewServer(handler)
+	t.Cleanup(server.Close)
+	opts.URL = server.URL
+	c, err := newClient(&opts, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { c.Close() })
+	return c
+}
+
+func TestFieldsGoWhereDeclared(t *testing.T) {
+	seen := make(chan string, 1)
+	c := serve(t, Options{Token: "t"}, func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		seen <- fmt.Sprintf("%s %s %s", r.Header.Get("Authorization"), r.RequestURI, body)
+		fmt.Fprint(w, `{"items":[1],"added_later":true}`)
+	})
+	for op, want := range map[api.Call[input, api.Page[int]]]string{
+		get:   `Bearer t /things/a%2Fb%3F?tags=x%2Cy%26z `,
+		write: `Bearer t /things/a%2Fb%3F {"tags":["x","y\u0026z"]}`,
+	} {
+		page, err := call(t.Context(), c, op, input{ID: "a/b?", Tags: []string{"x", "y&z"}})
+		if got := <-seen; err != nil || got != want || len(page.Items) != 1 {
+			t.Errorf("got %s, %v, %v; want %s", got, page, err, want)
+		}
+	}
+	if _, err := call(t.Context(), c, get, input{}); api.CodeOf(err) != api.CodeInvalid {
+		t.Errorf("an empty path parameter gave %v", err)
+	}
+}
+
+func TestALostReplyIsRetriedWithTheSameKey(t *testing.T) {
+	keys := make(chan string, attempts)
+	c := serve(t, Options{}, func(w http.ResponseWriter, r *http.Request) {
+		keys <- r.Header.Get(api.HeaderIdempotencyKey)
+		switch len(keys) {
+		case 1:
+			panic(http.ErrAbortHandler)
+		case 2:
+			w.WriteHeader(http.StatusBadGateway)
+		default:
+			fmt.Fprint(w, "{}")
+		}
+	})
+	if _, err := call(t.Context(), c, write, input{ID: "a"}); err != nil || len(keys) != 3 {
+		t.Fatalf("got %v after %d attempts", err, len(keys))
+	}
+	if a, b, c := <-keys, <-keys, <-keys; a == "" || a != b || b != c {
+		t.Errorf("keys: %q %q %q", a, b, c)
+	}
+}
+
+func TestErrors(t *testing.T) {
+	for name, c := range map[string]struct {
+		status int
+		body   string
+		want   api.Code
+	}{
+		"a problem":                  {409, `{"code":"conflict","detail":"no"}`, api.CodeConflict},
+		"a stranger's 404":           {404, "<h1>secret</h1>", api.CodeUnknownOperation},
+		"a stranger's 200":           {200, "<h1>secret</h1>", api.CodeUnknownOperation},
+		"a redirect":                 {302, "", api.CodeUnknownOperation},
+		"a proxy's 401":              {401, "secret", api.CodeUnauthenticated},
+		"503, and no leave to retry": {503, "secret", api.CodeUnavailable},
+	} {
+		t.Run(name, func(t *testing.T) {
+			var requests atomic.Int32
+			client := serve(t, Options{}, func(w http.ResponseWriter, _ *http.Request) {
+				requests.Add(1)
+				w.Header().Set("Location", "/elsewhere")
+				w.WriteHeader(c.status)
+				fmt.Fprint(w, c.body)
+			})
+			_, err := call(t.Context(), client, once, input{ID: "secret"})
+			if api.CodeOf(err) != c.want || strings.Contains(err.Error(), "secret") || requests.Load() != 1 {
+				t.Errorf("got %v after %d requests, want %s after one", err, requests.Load(), c.want)
+			}
+		})
+	}
+}
+
+func TestAuthAndErrorsAreReplaceable(t *testing.T) {
+	c := serve(t, Options{
+		Authorize:   func(r *http.Request) error { r.Header.Set("X-Key", "k"); return nil },
+		DecodeError: func(r *http.Response) error { return api.Errorf(api.CodeNotFound, "%s", r.Header.Get("X-Why")) },
+	}, func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("X-Why", "saw "+r.Header.Get("X-Key"))
+		w.WriteHeader(http.StatusGone)
+	})
+	if _, err := call(t.Context(), c, get, input{ID: "a"}); api.CodeOf(err) != api.CodeNotFound || err.Error() != "saw k" {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestSilenceAndCancellation(t *testing.T) {
+	c := serve(t, Options{Timeout: 50 * time.Millisecond}, func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
+	if _, err := call(t.Context(), c, get, input{ID: "a"}); api.CodeOf(err) != api.CodeUnavailable || !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("silence gave %v", err)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := call(ctx, c, get, input{ID: "a"}); !errors.Is(err, context.Canceled) {
+		t.Errorf("cancelling gave %v", err)
+	}
+}
+
+func TestListWalksPages(t *testing.T) {
+	c := serve(t, Options{}, func(w http.ResponseWriter, r *http.Request) {
+		first, _ := strconv.Atoi(r.FormValue("cursor"))
+		next := map[int]string{0: "2", 2: "4"}[first]
+		fmt.Fprintf(w, `{"items":[%d,%d],"next":%q}`, first, first+1, next)
+	})
+	all := []int{0, 1, 2, 3, 4, 5}
+	for limit, want := range map[int][]int{0: all, 1: all[:1], 2: all[:2], 3: all[:3], 9: all} {
+		var got []int
+		for item, err := range list(t.Context(), c, get, input{ID: "a"}, api.Paging{Limit: limit}) {
+			if err != nil {
+				t.Fatal(err)
+			}
+			got = append(got, item)
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("limit %d: got %v", limit, got)
+		}
+	}
+}
+
+func TestHalfMadeSettingsAreRefused(t *testing.T) {
+	for _, setting := range []string{"SIGILO_URL=", "SIGILO_TOKEN=secret", "SIGILO_URL=host:80", "SIGILO_URL=http://u:secret@host", "SIGILO_TIMEOUT=5"} {
+		cleanSettings(t)
+		name, value, _ := strings.Cut(setting, "=")
+		t.Setenv(name, value)
+		if _, err := NewWriter(nil); api.CodeOf(err) != api.CodeInvalid || !strings.Contains(err.Error(), name) || strings.Contains(err.Error(), "secret") {
+			t.Errorf("%s gave %v", setting, err)
+		}
+	}
+}

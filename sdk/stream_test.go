@@ -1,0 +1,98 @@
+package sdk
+
+import (
+	"io"
+	"io/fs"
+	"net/http"
+	"strings"
+	"testing"
+	"testing/iotest"
+	"testing/synctest"
+	"time"
+
+	"example.com/sigilo.git/sdk/api"
+)
+
+var (
+	copyBytes = api.Filter[input, int]{Operation: once.Operation}
+	copyLines = api.Lines[input, int, int]{Operation: once.Operation}
+)
+
+// echoThen sends the body back as it comes, and ends the reply with end.
+func echoThen(end func(http.ResponseWriter)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		control := http.NewResponseController(w)
+		_ = control.EnableFullDuplex()
+		_, _ = io.Copy(w, r.Body)
+		_ = control.Flush()
+		end(w)
+	}
+}
+
+func trailer(name, value string) func(http.ResponseWriter) {
+	return func(w http.ResponseWriter) { w.Header().Set(http.TrailerPrefix+name, value) }
+}
+
+func TestOnlyATrailerMakesAStreamWhole(t *testing.T) {
+	for name, c := range map[string]struct {
+		end  func(http.ResponseWriter)
+		want api.Code
+	}{
+		"whole":      {trailer(api.TrailerResult, "7"), ""},
+		"failed":     {trailer(api.TrailerError, `{"code":"unreadable"}`), api.CodeUnreadable},
+		"no trailer": {func(http.ResponseWriter) {}, api.CodeUnavailable},
+		"broken":     {func(http.ResponseWriter) { panic(http.ErrAbortHandler) }, api.CodeUnavailable},
+	} {
+		t.Run(name, func(t *testing.T) {
+			client, text := serve(t, Options{}, echoThen(c.end)), strings.Repeat("1"+strings.Repeat(" ", 1000)+"\n", 5000)
+			check := func(result int, err error, whole bool) {
+				if api.CodeOf(err) != c.want || (c.want == "" && (err != nil || result != 7 || !whole)) {
+					t.Errorf("got %d, %v, whole %v; want code %q", result, err, whole, c.want)
+				}
+			}
+			var out strings.Builder
+			result, err := filter(t.Context(), client, copyBytes, input{ID: "a"}, &out, strings.NewReader(text))
+			check(result, err, out.String() == text)
+
+			sum := 0
+			result, err = lines(t.Context(), client, copyLines, input{ID: "a"}, strings.NewReader(text), func(n int) error { sum += n; return nil })
+			check(result, err, sum == 5000)
+		})
+	}
+}
+
+func TestAFailingInputFailsTheCall(t *testing.T) {
+	c := serve(t, Options{}, echoThen(trailer(api.TrailerResult, "7")))
+	src := io.MultiReader(strings.NewReader(strings.Repeat("a", 1<<20)), iotest.ErrReader(&fs.PathError{Path: "secret", Err: fs.ErrPermission}))
+	_, err := filter(t.Context(), c, copyBytes, input{ID: "a"}, io.Discard, src)
+	if api.CodeOf(err) != api.CodeUnreadable || strings.Contains(err.Error(), "secret") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestARefusalDoesNotWaitForTheInput(t *testing.T) {
+	c := serve(t, Options{}, func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Connection", "close")
+		w.WriteHeader(http.StatusForbidden)
+	})
+	never, end := io.Pipe()
+	defer end.Close()
+	src := io.MultiReader(strings.NewReader("a"), never)
+	if _, err := filter(t.Context(), c, copyBytes, input{ID: "a"}, io.Discard, src); api.CodeOf(err) != api.CodeForbidden {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestTheCallersOwnSlownessIsNoSilence(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ctx, dog := watch(t.Context(), time.Minute)
+		defer dog.stop()
+		if err := dog.excuse(func() error { time.Sleep(time.Hour); return ctx.Err() }); err != nil {
+			t.Errorf("cancelled while waiting for the caller: %v", err)
+		}
+		start := time.Now()
+		if <-ctx.Done(); time.Since(start) != time.Minute {
+			t.Errorf("cancelled after %v of silence", time.Since(start))
+		}
+	})
+}
