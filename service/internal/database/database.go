@@ -107,12 +107,14 @@ func (db *DB) Read(ctx context.Context, fn func(*Tx) error) error {
 	if err != nil {
 		return err
 	}
+	engine := db.engine
 	if pool == nil {
+		engine = sqliteFile{}
 		if pool, err = db.standIn(ctx); err != nil {
 			return err
 		}
 	}
-	return db.transact(ctx, pool, &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead}, fn)
+	return transact(ctx, engine, pool, &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead}, fn)
 }
 
 // Write runs fn in a transaction, which commits if fn returns nil.
@@ -130,7 +132,7 @@ func (db *DB) Write(ctx context.Context, fn func(*Tx) error) error {
 		return err
 	}
 	defer db.writing.release()
-	return db.transact(ctx, pool, &sql.TxOptions{Isolation: sql.LevelReadCommitted}, func(tx *Tx) error {
+	return transact(ctx, db.engine, pool, &sql.TxOptions{Isolation: sql.LevelReadCommitted}, func(tx *Tx) error {
 		if err := db.engine.lockWrites(tx); err != nil {
 			return err
 		}
@@ -147,7 +149,7 @@ func (db *DB) Backup(ctx context.Context, path string) error {
 	if pool == nil {
 		return api.Errorf(api.CodeNotFound, "nothing to back up: %s does not exist; check SIGILO_HOME", db.engine)
 	}
-	return db.explain(ctx, db.engine.backup(ctx, pool, path))
+	return explain(ctx, db.engine, db.engine.backup(ctx, pool, path))
 }
 
 // Scrub rewrites a SQLite file, so that it keeps no trace of deleted rows. On
@@ -161,7 +163,7 @@ func (db *DB) Scrub(ctx context.Context) error {
 		return err
 	}
 	defer db.writing.release()
-	return db.explain(ctx, db.engine.scrub(ctx, pool))
+	return explain(ctx, db.engine, db.engine.scrub(ctx, pool))
 }
 
 // Close releases the connections. Nothing may be using the database.
@@ -175,14 +177,14 @@ func (db *DB) Close() error {
 	return err
 }
 
-func (db *DB) explain(ctx context.Context, err error) error {
+func explain(ctx context.Context, engine engine, err error) error {
 	switch {
 	case err == nil, api.CodeOf(err) != "":
 		return err
 	case ctx.Err() != nil:
 		return interrupted(ctx)
 	}
-	return db.engine.explain(err)
+	return engine.explain(err)
 }
 
 func interrupted(ctx context.Context) error {

@@ -3,9 +3,13 @@ package database
 import (
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"fmt"
+	"io"
 	"iter"
+	"net"
+	"slices"
 	"strings"
 	"time"
 
@@ -95,10 +99,10 @@ func (p postgres) explain(err error) *api.Error {
 			reason, _, _ := strings.Cut(cause.Unwrap().Error(), "\n")
 			return api.Errorf(api.CodeUnavailable, "cannot reach %s (%s); check that it runs, and SIGILO_DATABASE_URL", p, reason)
 		}
-		if strings.Contains(err.Error(), "encode") {
-			return api.Errorf(api.CodeInternal, "%s failed: an argument does not fit its column", p)
+		if disconnected(err) {
+			return api.Errorf(api.CodeUnavailable, "lost the connection to %s; try again", p)
 		}
-		return api.Errorf(api.CodeUnavailable, "lost the connection to %s; try again", p)
+		return api.Errorf(api.CodeInternal, "the driver of %s refused a statement or its arguments (%T)", p, err)
 	}
 	switch code, class := cause.Code, cause.Code[:min(2, len(cause.Code))]; {
 	case code == "42P01":
@@ -113,4 +117,10 @@ func (p postgres) explain(err error) *api.Error {
 		return api.Errorf(api.CodeInternal, "%s failed: %s", p, cause.Message)
 	}
 	return api.Errorf(api.CodeInternal, "%s failed with SQLSTATE %s", p, strings.TrimSpace(cause.Code+" "+cause.ConstraintName))
+}
+
+func disconnected(err error) bool {
+	_, network := errors.AsType[net.Error](err)
+	return network || slices.ContainsFunc([]error{io.EOF, io.ErrUnexpectedEOF, driver.ErrBadConn, sql.ErrConnDone, pgconn.ErrConnClosed},
+		func(target error) bool { return errors.Is(err, target) })
 }

@@ -64,7 +64,7 @@ func (db *DB) open(ctx context.Context, create bool) (*sql.DB, error) {
 	pool := db.engine.pool()
 	state, err := db.inspect(ctx, pool)
 	if err == nil && (state == outdated || state == absent && create) {
-		state, err = upToDate, db.explain(ctx, db.migrate(ctx))
+		state, err = upToDate, explain(ctx, db.engine, db.migrate(ctx))
 	}
 	if err != nil || state == absent {
 		pool.Close()
@@ -83,7 +83,7 @@ func (db *DB) inspect(ctx context.Context, pool *sql.DB) (state, error) {
 	for _, s := range db.schemas {
 		var version int64
 		err := pool.QueryRowContext(ctx, "SELECT coalesce(max(version_id), 0) FROM "+s.table).Scan(&version)
-		if err = db.explain(ctx, err); err != nil && !errors.Is(err, errNoTable) {
+		if err = explain(ctx, db.engine, err); err != nil && !errors.Is(err, errNoTable) {
 			return absent, err
 		}
 		switch latest := s.latest(); {
@@ -151,7 +151,7 @@ func (db *DB) standIn(ctx context.Context) (*sql.DB, error) {
 		pool := sqliteInMemory()
 		if err := db.apply(ctx, goose.DialectSQLite3, pool); err != nil {
 			pool.Close()
-			return nil, db.explain(ctx, err)
+			return nil, explain(ctx, sqliteFile{}, err)
 		}
 		db.empty = pool
 	}

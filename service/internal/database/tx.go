@@ -11,38 +11,38 @@ import (
 
 // A Tx is one transaction, under the context that began it.
 type Tx struct {
-	ctx  context.Context
-	db   *DB
-	conn *sql.Conn
-	tx   *sql.Tx
+	ctx    context.Context
+	engine engine
+	conn   *sql.Conn
+	tx     *sql.Tx
 }
 
-func (db *DB) transact(ctx context.Context, pool *sql.DB, options *sql.TxOptions, fn func(*Tx) error) error {
+func transact(ctx context.Context, engine engine, pool *sql.DB, options *sql.TxOptions, fn func(*Tx) error) error {
 	conn, err := pool.Conn(ctx)
 	if err != nil {
-		return db.explain(ctx, err)
+		return explain(ctx, engine, err)
 	}
 	defer conn.Close()
 	tx, err := conn.BeginTx(ctx, options)
 	if err != nil {
-		return db.explain(ctx, err)
+		return explain(ctx, engine, err)
 	}
 	defer tx.Rollback() //nolint:errcheck // after a commit or another error, it has nothing to add
-	if err := fn(&Tx{ctx, db, conn, tx}); err != nil {
+	if err := fn(&Tx{ctx, engine, conn, tx}); err != nil {
 		return err
 	}
-	return db.explain(ctx, tx.Commit())
+	return explain(ctx, engine, tx.Commit())
 }
 
 // Exec runs a statement.
 func (t *Tx) Exec(query string, args ...any) error {
 	_, err := t.tx.ExecContext(t.ctx, query, args...)
-	return t.db.explain(t.ctx, err)
+	return explain(t.ctx, t.engine, err)
 }
 
 // Delete removes the rows in which a column equals one of any number of keys.
 func (t *Tx) Delete(table, column string, keys []any) error {
-	for condition, args := range t.db.engine.oneOf(keys) {
+	for condition, args := range t.engine.oneOf(keys) {
 		if err := t.Exec("DELETE FROM "+table+" WHERE "+column+" "+condition, args...); err != nil {
 			return err
 		}
@@ -53,7 +53,7 @@ func (t *Tx) Delete(table, column string, keys []any) error {
 // Insert adds any number of rows to a table, in the database's fastest way.
 func (t *Tx) Insert(table string, columns []string, rows [][]any) error {
 	if len(rows) > 1 {
-		return t.db.explain(t.ctx, t.db.engine.insert(t, table, columns, rows))
+		return explain(t.ctx, t.engine, t.engine.insert(t, table, columns, rows))
 	}
 	if len(rows) == 1 {
 		return t.Exec(insertInto(table, columns)+"("+Params(1, len(columns))+")", rows[0]...)
@@ -70,7 +70,7 @@ func insertInto(table string, columns []string) string {
 func Select[T any](t *Tx, fields func(*T) []any, query string, args ...any) ([]T, error) {
 	rows, err := t.tx.QueryContext(t.ctx, query, args...)
 	if err != nil {
-		return nil, t.db.explain(t.ctx, err)
+		return nil, explain(t.ctx, t.engine, err)
 	}
 	defer rows.Close()
 	items := []T{}
@@ -85,13 +85,13 @@ func Select[T any](t *Tx, fields func(*T) []any, query string, args ...any) ([]T
 		}
 		items = append(items, item)
 	}
-	return items, t.db.explain(t.ctx, rows.Err())
+	return items, explain(t.ctx, t.engine, rows.Err())
 }
 
 // SelectIn is [Select] for the rows in which a column equals one of any number
 // of keys. The query has no parameters, and ends with that column's name.
 func SelectIn[T any](t *Tx, fields func(*T) []any, query string, keys []any) (items []T, err error) {
-	for condition, args := range t.db.engine.oneOf(keys) {
+	for condition, args := range t.engine.oneOf(keys) {
 		some, err := Select(t, fields, query+" "+condition, args...)
 		if err != nil {
 			return nil, err

@@ -1,0 +1,101 @@
+package registry
+
+import (
+	"context"
+
+	"example.com/sigilo.git/sdk/api"
+	"example.com/sigilo.git/service/internal/database"
+	"example.com/sigilo.git/service/internal/keyring"
+	"example.com/sigilo.git/service/internal/store"
+)
+
+// CheckKey says which key is in use, and refuses one that is missing or is not
+// the database's. It creates nothing.
+func (r *Registry) CheckKey(ctx context.Context) (string, error) {
+	key, err := r.checkedKey(ctx)
+	switch {
+	case err != nil:
+		return "", err
+	case key == nil:
+		return "none yet; the first write or keyed mask makes " + keyring.Path(r.settings), nil
+	}
+	return key.Source() + ", fingerprint " + key.Fingerprint(), nil
+}
+
+// Prepare creates the key and the database where they do not exist, and binds
+// the database to the key. Every write begins with it.
+func (r *Registry) Prepare(ctx context.Context) error {
+	key, err := r.ensureKey(ctx)
+	if err != nil || r.bound.Load() != nil {
+		return err
+	}
+	err = r.db.Write(ctx, func(tx *database.Tx) error { return store.Bind(tx, key) })
+	if err == nil {
+		_, err = r.checkedKey(ctx) // a replica with another key may have come first
+	}
+	return err
+}
+
+// Pseudonyms returns the function that gives an identifier's pseudonym. It asks
+// the database nothing, unless it must make the key.
+func (r *Registry) Pseudonyms(ctx context.Context) (func(kind api.Kind, canonical string) string, error) {
+	if key := r.bound.Load(); key != nil {
+		return key.Pseudonym, nil
+	}
+	key, err := keyring.Load(r.settings)
+	if key == nil && err == nil {
+		key, err = r.ensureKey(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return key.Pseudonym, nil
+}
+
+func (r *Registry) ensureKey(ctx context.Context) (*keyring.Key, error) {
+	key, err := r.checkedKey(ctx)
+	if key == nil && err == nil {
+		return keyring.Create(r.settings, r.log)
+	}
+	return key, err
+}
+
+func (r *Registry) checkedKey(ctx context.Context) (key *keyring.Key, err error) {
+	if key := r.bound.Load(); key != nil {
+		return key, nil
+	}
+	err = r.db.Read(ctx, func(tx *database.Tx) error {
+		key, err = r.keyOf(tx)
+		return err
+	})
+	return key, err
+}
+
+// keyOf returns the key that opens a database, or nil if there is no key and
+// the database expects none.
+func (r *Registry) keyOf(tx *database.Tx) (*keyring.Key, error) {
+	if key := r.bound.Load(); key != nil {
+		return key, nil
+	}
+	// Another process writes the key and then its fingerprint. Reading them in
+	// the other order never finds the second without the first.
+	want, err := store.Fingerprint(tx)
+	if err != nil {
+		return nil, err
+	}
+	key, err := keyring.Load(r.settings)
+	switch {
+	case err != nil || want == "":
+		return key, err
+	case key == nil:
+		return nil, api.Errorf(api.CodeKeyRefused,
+			"the key of %s is missing (fingerprint %s); restore %s, or set SIGILO_KEY or SIGILO_KEY_FILE",
+			r.db.Describe(), want, keyring.Path(r.settings))
+	case key.Fingerprint() != want:
+		return nil, api.Errorf(api.CodeKeyRefused,
+			"%s is the wrong key for %s (fingerprint %s, not %s); set SIGILO_KEY or SIGILO_KEY_FILE to the key that it was created with",
+			key.Source(), r.db.Describe(), key.Fingerprint(), want)
+	}
+	r.bound.Store(key)
+	return key, nil
+}
