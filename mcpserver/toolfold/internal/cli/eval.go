@@ -139,6 +139,7 @@ func newEvalTokensCommand(app *App) *cobra.Command {
 	cmd := &cobra.Command{Use: "tokens", Short: "Count what a replayed conversation costs by each route"}
 	cmd.Flags().IntVar(&replay.Turns, "turns", 10, "replay conversations of `N` turns")
 	cmd.Flags().IntSliceVar(&replay.SearchTurns, "search-turns", []int{1, 4, 7}, "the `TURNS` that need a new tool")
+	cmd.Flags().IntVar(&replay.Messages, "messages", 5000, "the `TOKENS` of prompt and messages that a search's request carries again")
 	cmd.Flags().StringVar(&encoding, "encoding", tokens.DefaultEncoding, "count in the encoding `NAME`: o200k_base or cl100k_base")
 	cmd.Flags().StringVar(&chart, "svg", "", "draw the sweep as a chart in `FILE`")
 	return opts.bind(app, cmd, func(_ context.Context, e experiment) (err error) {
@@ -148,6 +149,9 @@ func newEvalTokensCommand(app *App) *cobra.Command {
 		}
 		if len(turns) == 0 || turns[0] < 1 || turns[len(turns)-1] > replay.Turns || replay.Turns > 10_000 {
 			return errors.New("--turns must be from 1 to 10000, and each of --search-turns from 1 to that")
+		}
+		if replay.Messages < 0 {
+			return errors.New("--messages cannot be negative")
 		}
 		if chart != "" && len(e.sizes) < 2 {
 			return errors.New("--svg draws a --sweep of two sizes or more")
@@ -161,7 +165,7 @@ func newEvalTokensCommand(app *App) *cobra.Command {
 			rows = append(rows, replay.Tokens(e.inv, e.queries, size)...)
 		}
 		if chart != "" {
-			if err := os.WriteFile(chart, []byte(eval.Chart(rows, replay.Turns)), 0o644); err != nil {
+			if err := os.WriteFile(chart, []byte(replay.Chart(rows)), 0o644); err != nil {
 				return err
 			}
 		}
@@ -169,7 +173,7 @@ func newEvalTokensCommand(app *App) *cobra.Command {
 			return writeJSONLines(app, rows)
 		}
 		_, err = fmt.Fprintf(app.Out, "%s\nMean input tokens (%s) of definitions and search results over %d turns, with a new query on turns %v.\n"+
-			"Messages are not counted; each search is one more request that carries them.\n", eval.TokenTable(rows), encoding, replay.Turns, turns)
+			"A search is also one more request; the next to last column adds it, with %d tokens of messages.\n", eval.TokenTable(rows), encoding, replay.Turns, turns, replay.Messages)
 		return err
 	})
 }

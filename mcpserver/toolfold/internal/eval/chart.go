@@ -19,15 +19,15 @@ var series = map[Arm]struct{ label, colour string }{
 	OnDemand: {"search gateway", "#0072B2"},
 }
 
-// Chart draws a sweep's cumulative tokens as SVG, on logarithmic axes, and
+// Chart draws a sweep's tokens, search requests included, as SVG, on logarithmic axes, and
 // shades the sizes at which another arm is cheaper than the gateway.
-func Chart(rows []TokenRow, turns int) string {
-	const left, right, top, bottom = 70.0, 560.0, 64.0, 380.0
+func (r Replay) Chart(rows []TokenRow) string {
+	const left, right, top, bottom = 80.0, 540.0, 64.0, 380.0
 	lines := map[Arm][]TokenRow{}
 	low, high := math.Inf(1), 0.0
-	for _, r := range rows {
-		lines[r.Arm] = append(lines[r.Arm], r)
-		low, high = min(low, magnitude(r.Cumulative)), max(high, magnitude(r.Cumulative))
+	for _, row := range rows {
+		lines[row.Arm] = append(lines[row.Arm], row)
+		low, high = min(low, magnitude(row.Cumulative)), max(high, magnitude(row.WithRequests))
 	}
 	low, high = math.Floor(low), math.Floor(high)+1
 	gateway := lines[OnDemand]
@@ -37,15 +37,15 @@ func Chart(rows []TokenRow, turns int) string {
 
 	var b strings.Builder
 	add := func(format string, args ...any) { fmt.Fprintf(&b, format+"\n", args...) }
-	title := fmt.Sprintf("Input tokens spent on tools over %d turns", turns)
+	title := fmt.Sprintf("Input tokens spent on tools over %d turns", r.Turns)
 	add(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 760 430" width="760" role="img" font-family="sans-serif" font-size="13" fill="#333">`)
 	add(`<title>%s</title><rect width="760" height="430" fill="#fff"/>`, title)
 	add(`<text x="%g" y="26" font-size="16" font-weight="bold">%s</text>`, left, title)
-	add(`<text x="%g" y="46" fill="#666">Definitions and search results; both axes are logarithmic.</text>`, left)
+	add(`<text x="%g" y="46" fill="#666">Definitions, search results, and each search's extra request with %s tokens of messages</text>`, left, phrase.Number(r.Messages))
 
-	for i, r := range gateway {
-		at := magnitude(r.Tools)
-		add(`<text x="%.1f" y="%g" text-anchor="middle">%d</text>`, x(at), bottom+18, r.Tools)
+	for i, row := range gateway {
+		at := magnitude(row.Tools)
+		add(`<text x="%.1f" y="%g" text-anchor="middle">%d</text>`, x(at), bottom+18, row.Tools)
 		if i == len(gateway)-1 {
 			break
 		}
@@ -64,28 +64,39 @@ func Chart(rows []TokenRow, turns int) string {
 	if excess(lines, 0) > 0 {
 		add(`<text x="%g" y="%g" fill="#9c4500">Shaded: the gateway loses</text>`, left+8, top+20)
 	}
-	add(`<text x="%g" y="%g" text-anchor="middle">tools in the catalog</text>`, (left+right)/2, bottom+40)
+	add(`<text x="%g" y="%g" text-anchor="middle">tools in the catalog (both axes are logarithmic)</text>`, (left+right)/2, bottom+40)
 	for power := low; power <= high; power++ {
 		add(`<path d="M%g %.1fH%g" stroke="#ddd"/><text x="%g" y="%.1f" text-anchor="end">%s</text>`, left, y(power), right, left-8, y(power)+4, phrase.Number(int(math.Pow10(int(power)))))
 	}
 
-	drawn := slices.Clone(Arms)
-	if slices.EqualFunc(lines[All], lines[Active], func(a, b TokenRow) bool { return a.Cumulative == b.Cumulative }) {
-		drawn = slices.DeleteFunc(drawn, func(a Arm) bool { return a == Active })
+	type curve struct {
+		label, colour, dashes string
+		tokens                []int
 	}
-	last := func(a Arm) int { return lines[a][len(gateway)-1].Cumulative }
-	slices.SortStableFunc(drawn, func(a, b Arm) int { return cmp.Compare(last(b), last(a)) })
-	labelY := 0.0
-	for _, arm := range drawn {
-		var points []string
-		for _, r := range lines[arm] {
-			px, py := x(magnitude(r.Tools)), y(magnitude(r.Cumulative))
-			points = append(points, fmt.Sprintf("%.1f,%.1f", px, py))
-			add(`<circle cx="%.1f" cy="%.1f" r="3" fill="%s"/>`, px, py, series[arm].colour)
+	curves := []curve{{label: "without its requests", colour: series[OnDemand].colour, dashes: "5 4"}}
+	for _, row := range gateway {
+		curves[0].tokens = append(curves[0].tokens, row.Cumulative)
+	}
+	for _, arm := range Arms {
+		c := curve{label: series[arm].label, colour: series[arm].colour, dashes: "none"}
+		for _, row := range lines[arm] {
+			c.tokens = append(c.tokens, row.WithRequests)
 		}
-		add(`<polyline points="%s" fill="none" stroke="%s" stroke-width="2"/>`, strings.Join(points, " "), series[arm].colour)
-		labelY = max(labelY+16, y(magnitude(last(arm)))+4) // clear of the label above
-		add(`<text x="%g" y="%.1f" fill="%s">%s: %s</text>`, right+10, labelY, series[arm].colour, series[arm].label, phrase.Number(last(arm)))
+		if arm != Active || !slices.Equal(c.tokens, curves[1].tokens) { // It would lie on All.
+			curves = append(curves, c)
+		}
+	}
+	end := len(gateway) - 1
+	slices.SortStableFunc(curves, func(a, b curve) int { return cmp.Compare(b.tokens[end], a.tokens[end]) })
+	labelY := 0.0
+	for _, c := range curves {
+		var points []string
+		for i, n := range c.tokens {
+			points = append(points, fmt.Sprintf("%.1f,%.1f", x(magnitude(gateway[i].Tools)), y(magnitude(n))))
+		}
+		add(`<polyline points="%s" fill="none" stroke="%s" stroke-width="2" stroke-dasharray="%s"/>`, strings.Join(points, " "), c.colour, c.dashes)
+		labelY = max(labelY+16, y(magnitude(c.tokens[end]))+4) // clear of the label above
+		add(`<text x="%g" y="%.1f" fill="%s">%s: %s</text>`, right+10, labelY, c.colour, c.label, phrase.Number(c.tokens[end]))
 	}
 	add(`</svg>`)
 	return b.String()
@@ -98,8 +109,8 @@ func excess(lines map[Arm][]TokenRow, i int) float64 {
 	cheapest := math.MaxInt
 	for arm, rows := range lines {
 		if arm != OnDemand {
-			cheapest = min(cheapest, rows[i].Cumulative)
+			cheapest = min(cheapest, rows[i].WithRequests)
 		}
 	}
-	return magnitude(lines[OnDemand][i].Cumulative) - magnitude(cheapest)
+	return magnitude(lines[OnDemand][i].WithRequests) - magnitude(cheapest)
 }

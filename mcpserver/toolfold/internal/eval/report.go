@@ -30,9 +30,9 @@ func (r SearchReport) String() string {
 
 // TokenTable is rows as text.
 func TokenTable(rows []TokenRow) string {
-	return table("tools\tarm\tfirst turn\tcumulative\tsaving\tsearches\tfound", rows, func(r TokenRow) string {
-		return fmt.Sprintf("%d\t%s\t%s\t%s\t%.1f%%\t%.1f\t%.0f%%", r.Tools, r.Arm,
-			phrase.Number(r.FirstTurn), phrase.Number(r.Cumulative), 100*r.Saving, r.Searches, 100*r.Found)
+	return table("tools\tarm\tfirst turn\tcumulative\tsaving\tsearches\twith their requests\tfound", rows, func(r TokenRow) string {
+		return fmt.Sprintf("%d\t%s\t%s\t%s\t%.1f%%\t%.1f\t%s\t%.0f%%", r.Tools, r.Arm,
+			phrase.Number(r.FirstTurn), phrase.Number(r.Cumulative), 100*r.Saving, r.Searches, phrase.Number(r.WithRequests), 100*r.Found)
 	})
 }
 

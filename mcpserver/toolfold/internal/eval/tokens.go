@@ -15,7 +15,9 @@ type Replay struct {
 	Turns int
 	// SearchTurns are the turns, from 1 and rising, that bring a new query.
 	SearchTurns []int
-	Counter     *tokens.Counter
+	// Messages is the tokens of all else in a request, which a search sends once more.
+	Messages int
+	Counter  *tokens.Counter
 }
 
 // TokenRow is one arm's input tokens, as the mean of the conversations. It
@@ -25,9 +27,11 @@ type TokenRow struct {
 	Tools      int     `json:"tools"`
 	FirstTurn  int     `json:"first_turn_tokens"`
 	Cumulative int     `json:"cumulative_tokens"`
-	Saving     float64 `json:"saving"`   // against All; negative if the arm costs more
-	Searches   float64 `json:"searches"` // each is one more request to the model
-	Found      float64 `json:"found"`    // the share of queries whose tool reached the model
+	Saving     float64 `json:"saving"` // against All; negative if the arm costs more
+	Searches   float64 `json:"searches"`
+	// WithRequests adds the request in which the model asks for each search.
+	WithRequests int     `json:"with_search_requests_tokens"`
+	Found        float64 `json:"found"` // the share of queries whose tool reached the model
 }
 
 // maxSampled bounds the conversations replayed on a part of the catalog, since
@@ -66,17 +70,18 @@ func (r Replay) Tokens(inv *inventory.Inventory, queries []Query, size int) []To
 	for i, sum := range sums {
 		rows[i] = TokenRow{
 			Arm: Arms[i], Tools: size,
-			FirstTurn:  int(math.Round(float64(sum.first) / n)),
-			Cumulative: int(math.Round(float64(sum.total) / n)),
-			Saving:     1 - float64(sum.total)/float64(sums[0].total),
-			Searches:   float64(sum.searches) / n,
-			Found:      float64(sum.found) / n / float64(len(r.SearchTurns)),
+			FirstTurn:    int(math.Round(float64(sum.first) / n)),
+			Cumulative:   int(math.Round(float64(sum.total) / n)),
+			Saving:       1 - float64(sum.total)/float64(sums[0].total),
+			Searches:     float64(sum.searches) / n,
+			WithRequests: int(math.Round(float64(sum.total+sum.requests) / n)),
+			Found:        float64(sum.found) / n / float64(len(r.SearchTurns)),
 		}
 	}
 	return rows
 }
 
-type cost struct{ first, total, searches, found int }
+type cost struct{ first, total, requests, searches, found int }
 
 // A meter counts tokens in one world.
 type meter struct {
@@ -92,7 +97,11 @@ func (m *meter) replay(arm Arm, asked []Query, sum *cost) {
 	for turn := 1; turn <= m.Turns; turn++ {
 		if i := slices.Index(m.SearchTurns, turn); i >= 0 {
 			definitions = m.resident(arm, asked[i])
-			history += m.seek(arm, asked[i], sum)
+			for _, result := range m.seek(arm, asked[i], sum) {
+				sum.searches++
+				sum.requests += m.Messages + definitions + history
+				history += result
+			}
 		}
 		if turn == 1 {
 			sum.first += definitions + history
@@ -102,6 +111,9 @@ func (m *meter) replay(arm Arm, asked []Query, sum *cost) {
 }
 
 func (m *meter) resident(arm Arm, q Query) int {
+	if arm == Active && len(m.Active()) == len(m.Tools()) {
+		arm = All // Counting is the slow part.
+	}
 	n, known := m.fixed[arm]
 	if known && arm != TopTen {
 		return n
@@ -119,9 +131,9 @@ func (m *meter) resident(arm Arm, q Query) int {
 	return n
 }
 
-// seek looks for a query's tool, and returns the tokens that this leaves in
-// the conversation. A miss costs a second, longer search, and both stay.
-func (m *meter) seek(arm Arm, q Query, sum *cost) (added int) {
+// seek looks for a query's tool, and returns the tokens that each search
+// leaves in the conversation. A miss costs a second, longer search.
+func (m *meter) seek(arm Arm, q Query, sum *cost) (results []int) {
 	found := slices.ContainsFunc(m.upFront(arm, q), q.wants)
 	if arm == OnDemand {
 		found = slices.ContainsFunc(m.Active(), func(t inventory.Tool) bool { return t.Pinned && q.wants(t) })
@@ -132,15 +144,14 @@ func (m *meter) seek(arm Arm, q Query, sum *cost) (added int) {
 		}
 		result := m.index.Search(q.Text, limit)
 		if arm == Deferred {
-			added += m.Counter.Tools(inventory.Definitions(result.Tools))
+			results = append(results, m.Counter.Tools(inventory.Definitions(result.Tools)))
 		} else {
-			added += m.Counter.Text(result.Text())
+			results = append(results, m.Counter.Text(result.Text()))
 		}
-		sum.searches++
 		found = slices.ContainsFunc(result.Tools, q.wants)
 	}
 	if found {
 		sum.found++
 	}
-	return added
+	return results
 }
