@@ -1,0 +1,182 @@
+package markup
+
+import (
+	"bytes"
+
+	"example.com/sigilo.git/service/internal/document/field"
+	"example.com/sigilo.git/service/internal/document/sniff"
+	"example.com/sigilo.git/service/internal/document/stream"
+	"example.com/sigilo.git/service/internal/document/table"
+	"example.com/sigilo.git/service/internal/find"
+	"example.com/sigilo.git/service/internal/ident"
+)
+
+// IsXML reports whether a text starts as XML or HTML does. A chat log's
+// "<ana> hello" does not.
+func IsXML(head []byte) bool {
+	head = bytes.TrimLeft(head, " \t\r\n")
+	if len(head) < 2 || head[0] != '<' {
+		return false
+	}
+	return head[1] == '?' || head[1] == '!' ||
+		startsName(head[1]) && (bytes.Contains(head, []byte("</")) || bytes.Contains(head, []byte("/>")))
+}
+
+// A reader searches each text, attribute and name of a document alone.
+type reader struct {
+	in    *stream.Stream
+	names *field.Names
+	value *stream.Value
+	name  *stream.Value
+
+	stack []element
+	top   element
+	attr  field.Role
+	label []byte // the last text, which may name the next: <b>CPF:</b> 123
+
+	columns *table.Columns
+	column  int
+	inCell  bool
+}
+
+type element struct {
+	role  field.Role
+	kinds ident.Kinds // of its own text
+	told  ident.Kinds // of the attributes and children that hold a value
+}
+
+// Read reads the rest of a stream as XML.
+func Read(in *stream.Stream) {
+	r := reader{in: in, names: &in.Job().Names, value: in.NewValue(), name: in.NewValue()}
+	r.columns = table.NewColumns(r.names)
+	r.name.Spell = func(dst, _ []byte, m find.Match) ([]byte, error) { // a name cannot hold brackets
+		return stream.AppendKind(dst, m.Kind), nil
+	}
+	lexer := NewLexer(in)
+	pushed := false // whether the last start tag is on the stack
+	for {
+		switch token := lexer.Next(); token.Kind {
+		case EOF:
+			r.endText()
+			return
+		case Open:
+			r.endText()
+			r.name.Search(token.Text, token.Start)
+			pushed = r.open(Local(token.Text))
+		case Close:
+			r.endText()
+			r.name.Search(token.Text, token.Start)
+			if name := Local(token.Text); len(name) == 0 && pushed || len(name) > 0 && htmlRole(name) == notHTML {
+				r.close()
+			} else if htmlRole(name) == tableCell {
+				r.inCell = false
+			}
+		case Attr:
+			r.name.Search(token.Text, token.Start)
+			r.attr = r.names.Role(Local(token.Text))
+		case AttrEnd:
+			r.endAttr()
+		case NoteEnd:
+			r.endText()
+		case Text, AttrText, Note:
+			r.value.Add(token.Text, token.Start, token.End)
+		case TagEnd:
+		}
+	}
+}
+
+// The elements that HTML need not close, which therefore stay off the stack,
+// and those of a table, in HTML or in the XML of a spreadsheet.
+const (
+	notHTML = iota
+	unclosed
+	tableStart
+	tableRow
+	tableCell
+)
+
+func htmlRole(name []byte) int {
+	switch string(name) {
+	case "br", "BR", "p", "P", "li", "LI", "dd", "dt", "hr", "img", "meta", "link", "input", "option", "col":
+		return unclosed
+	case "table", "TABLE", "Table":
+		return tableStart
+	case "tr", "TR", "Row", "table-row":
+		return tableRow
+	case "td", "TD", "th", "TH", "Cell", "table-cell":
+		return tableCell
+	}
+	return notHTML
+}
+
+func (r *reader) open(name []byte) (pushed bool) {
+	switch htmlRole(name) {
+	case tableStart:
+		r.columns = table.NewColumns(r.names)
+	case tableRow:
+		r.columns.EndRow()
+		r.column, r.inCell = -1, false
+	case tableCell:
+		r.column, r.inCell = r.column+1, true
+	case notHTML:
+		if len(r.stack) == stream.MaxDepth {
+			r.in.FailTooDeep()
+			return false
+		}
+		role := r.names.Role(name)
+		child := element{role: role, kinds: role.Kinds}
+		if role.Holds {
+			child.kinds |= r.top.kinds | r.top.told
+		}
+		r.stack, r.top = append(r.stack, r.top), child
+		return true
+	}
+	return false
+}
+
+func (r *reader) close() {
+	if n := len(r.stack); n > 0 {
+		r.top, r.stack = r.stack[n-1], r.stack[:n-1]
+	}
+}
+
+// tell passes on what an element such as <system> says about its siblings.
+func (r *reader) tell(text []byte) {
+	if n := len(r.stack); n > 0 && r.top.role.Tells {
+		r.stack[n-1].told |= r.names.Label(text)
+	}
+}
+
+func (r *reader) endAttr() {
+	text := r.value.Text()
+	r.value.Named = r.attr.Kinds
+	switch {
+	case r.attr.Tells:
+		r.top.kinds |= r.names.Label(text)
+	case r.attr.Holds:
+		r.value.Named |= r.top.kinds
+		r.tell(text)
+	}
+	if (r.attr.Attachment || r.attr.Holds && r.top.role.Attachment) && sniff.IsBase64(text) || string(text) == "B64" {
+		r.in.NoteBase64()
+	}
+	r.value.End()
+}
+
+func (r *reader) endText() {
+	r.value.Named = 0
+	if text := bytes.TrimSpace(r.value.Text()); len(text) > 0 {
+		r.value.Named = r.top.kinds
+		if r.inCell {
+			r.value.Named |= r.columns.Cell(r.column, text)
+		} else if len(r.label) <= field.MaxLabel && field.Plausible(text) {
+			r.value.Named |= r.names.Label(r.label)
+		}
+		r.label = append(r.label[:0], text[:min(len(text), field.MaxLabel+1)]...)
+		r.tell(text)
+		if r.top.role.Attachment && sniff.IsBase64(text) {
+			r.in.NoteBase64()
+		}
+	}
+	r.value.End()
+}

@@ -1,0 +1,82 @@
+package sniff
+
+import "bytes"
+
+// Base64Run is the length from which base64 counts as an attachment. Hashes and
+// keys are shorter.
+const Base64Run = 120
+
+// base64Line is shorter than the lines that encoders wrap at, 64 or 76.
+const base64Line = 60
+
+// The classes of bytes in base64 text.
+const (
+	upper = 1 << iota
+	lower
+	other
+	wrap // a line end, perhaps as an XML reference
+)
+
+var base64Class = func() (class [256]uint8) {
+	for b := range byte(26) {
+		class['A'+b], class['a'+b] = upper, lower
+	}
+	for _, b := range []byte(`0123456789+/\`) { // JSON may escape a slash or a line end
+		class[b] = other
+	}
+	for _, b := range []byte("\r\n&#;") {
+		class[b] = wrap
+	}
+	return class
+}()
+
+// Base64 returns where text has a long run of base64, or a data URL, or -1.
+func Base64(text []byte) int {
+	// Any long run covers the end of a stride, so prose costs a word per stride.
+	for start := 0; start+Base64Run <= len(text); {
+		i := start + Base64Run
+		for i > start && base64Class[text[i-1]] != 0 {
+			i--
+		}
+		switch {
+		case i > start:
+			start = i
+		case mixesCase(text[start:start+Base64Run], base64Line):
+			return start
+		default:
+			start += base64Line / 2
+		}
+	}
+	return bytes.Index(text, []byte(";base64,"))
+}
+
+// IsBase64 reports whether a whole value, such as that of a key named "data",
+// reads as base64 that is long enough to hold an identifier.
+func IsBase64(value []byte) bool {
+	value = bytes.TrimRight(bytes.TrimSpace(value), "=")
+	for _, b := range value {
+		if base64Class[b] == 0 && b != ' ' {
+			return false
+		}
+	}
+	return mixesCase(value, 15)
+}
+
+// mixesCase reports whether text has an unbroken run of n bytes with letters
+// of both cases, which hexadecimal and numbers do not.
+func mixesCase(text []byte, n int) bool {
+	var run int
+	var seen uint8
+	for _, b := range text {
+		class := base64Class[b]
+		if class == 0 || class == wrap {
+			run, seen = 0, 0
+			continue
+		}
+		run, seen = run+1, seen|class
+		if run >= n && seen&(upper|lower) == upper|lower {
+			return true
+		}
+	}
+	return false
+}
