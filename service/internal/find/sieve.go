@@ -47,8 +47,14 @@ func (s *scanner) scanSamples(dst []Match, from, to int) []Match {
 			skip := bits.LeadingZeros64(rows)
 			length := bits.LeadingZeros64(^(rows << skip))
 			rows &= 1<<(samples-skip-length) - 1
-			if last := i + 2*(skip+length); last >= done {
-				dst, done = s.scanNumbers(dst, max(i+2*skip-1, done), last+1, to)
+			first, last := i+2*skip-1, i+2*(skip+length)
+			// A row that ends within the block lies between two letters.
+			size := last + 2*(inARow-1) - first
+			if skip > 0 && skip+length+inARow <= samples && sparse(text[first:], size) {
+				continue
+			}
+			if last >= done {
+				dst, done = s.scanNumbers(dst, max(first, done), last+1, to)
 			}
 		}
 	}
@@ -69,6 +75,22 @@ func sample(b *[block]byte) uint64 {
 		open = open<<16 | uint64(first<<12|second<<8|third<<4|fourth)
 	}
 	return open
+}
+
+// sparse reports whether the first size bytes have too few digits, as dates and
+// doses do. It counts a fixed number of bytes, because a loop that stops at size
+// costs more in mispredicted branches than it saves.
+func sparse(text []byte, size int) bool {
+	const most = 20
+	if size > most || len(text) < most {
+		return false
+	}
+	var seen uint64 // in each half, a bit for each byte
+	for p, i := (*[most]byte)(text), 0; i <= most-4; i += 4 {
+		seen = seen<<4 + ((weights[p[i]]*2+weights[p[i+1]])*2+weights[p[i+2]])*2 + weights[p[i+3]]
+	}
+	digits := bits.OnesCount32(uint32(seen>>32) & (1<<most - 1) >> (most - size))
+	return digits < minDigits && bits.OnesCount32(uint32(seen)>>(most-size)) < 11
 }
 
 var notALetter = func() (table [256]uint32) {

@@ -148,6 +148,10 @@ func (w *words) previous() bool {
 		if alone = alone && endsInInitial(text); alone {
 			text = text[:len(text)-1]
 		}
+		for !upper && w.from > 0 && len(text) > 0 && isLower(text[len(text)-1]) && !alone {
+			w.from--
+			w.buf[w.from], text = text[len(text)-1], text[:len(text)-1]
+		}
 		wasUpper := upper
 		if letter, size, upper = lastLetter(text); wasUpper && !upper {
 			break
