@@ -153,7 +153,7 @@ func BenchmarkScale(b *testing.B) {
 				})
 			}
 			for b.Loop() {
-				few, many := timeOn(small, 4), timeOn(large, 2)
+				few, many := timeOn(small, 3), timeOn(large, 1)
 				b.ReportMetric(few.Seconds(), "s/500-tools")
 				b.ReportMetric(many.Seconds(), "s/5000-tools")
 				b.ReportMetric(float64(many)/float64(few), "5000/500")

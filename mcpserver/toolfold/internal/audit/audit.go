@@ -55,6 +55,7 @@ var rules = []rule{
 	{"budget", Error, (*auditor).budget, "remove servers or tools, or put them behind toolfold serve"},
 	{"drift", Error, (*auditor).drift, "review the definitions (toolfold list --json), then run toolfold audit --update"},
 	{"doubtful-read", Warning, (*auditor).doubtfulReads, `if they change anything, list them under "writes" in toolfold.json`},
+	{"unknown-tool", Warning, (*auditor).unknownTools, "correct the name in the config; toolfold list shows the real ones"},
 	{"stale-name", Warning, (*auditor).staleNames, "remove the tool, or set its status in toolfold.lock"},
 	{"near-duplicate", Warning, (*auditor).nearDuplicates, "keep one and block the rest in toolfold.lock, or say in each description when to choose it"},
 	{"unused", Warning, (*auditor).unused, `take them out of "pin" in toolfold.json; search still finds them`},

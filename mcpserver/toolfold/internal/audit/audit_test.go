@@ -125,6 +125,14 @@ func TestAToolThatIsHeldBackIsNoLongerAFinding(t *testing.T) {
 	}
 }
 
+func TestAMisspeltToolInTheConfig(t *testing.T) {
+	inv := agent(t, "a/send")
+	inv.Servers[0].Config.Writes = []string{"send", "sned"}
+	if got := found(t, "unknown-tool", inv, Options{}); got != "a/sned" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestUsageRules(t *testing.T) {
 	inv := agent(t, "a/idle", "a/busy", "a/often", "a/thrice", "a/once_loved")
 	inv.Servers[0].Tools[0].Pinned, inv.Servers[0].Tools[1].Pinned = true, true

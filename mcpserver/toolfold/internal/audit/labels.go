@@ -85,6 +85,21 @@ func (*auditor) doubtfulReads(inv *inventory.Inventory) []Finding {
 	})
 }
 
+// unknownTools catches a misspelling, which under "writes" would leave a tool
+// read-only without a word.
+func (*auditor) unknownTools(inv *inventory.Inventory) []Finding {
+	var findings []Finding
+	for _, s := range inv.Servers {
+		offered := each(s.Tools, name)
+		for _, listed := range slices.Concat(s.Config.Writes, s.Config.Reads, s.Config.Pin) {
+			if !slices.Contains(offered, listed) {
+				findings = append(findings, Finding{Tools: []string{s.Name + "/" + listed}, Message: s.Name + ": the config names a tool that it does not offer: " + listed})
+			}
+		}
+	}
+	return findings
+}
+
 // harmless verbs also name ways of reading: running a query, posting a search.
 var harmless = set("run execute exec post")
 

@@ -96,6 +96,9 @@ func FuzzParse(f *testing.F) {
 		for i, s := range servers {
 			for j, tool := range s.Tools {
 				tool.Unportable()
+				if tool.InputSchema != nil && parse(tool.InputSchema).Kind() == 'n' {
+					t.Errorf("the hash would miss the schema %s", tool.InputSchema)
+				}
 				if again[i].Tools[j].Hash() != tool.Hash() {
 					t.Errorf("saving changed %s", tool.Raw)
 				}

@@ -7,11 +7,14 @@ import (
 	"github.com/tailscale/hujson"
 )
 
-const maxClientName = 63
+const (
+	maxClientName    = 63
+	maxParameterName = 64
+)
 
 var (
 	portableName      = regexp.MustCompile(`^[A-Za-z0-9_-]+$`)
-	portableParameter = regexp.MustCompile(`^[A-Za-z0-9_.-]{1,64}$`)
+	portableParameter = regexp.MustCompile(`^[A-Za-z0-9_.-]+$`)
 )
 
 // Unportable lists what in t some clients or model APIs refuse or misread.
@@ -28,7 +31,7 @@ func (t Tool) Unportable() []string {
 	root := parse(t.InputSchema)
 	note(text(member(root, "type")) != "object", `a schema that is not "type":"object"`)
 	for _, p := range members(member(root, "properties")) {
-		note(!portableParameter.MatchString(key(p)), "a parameter name outside A-Za-z0-9_.-")
+		note(!portableParameter.MatchString(key(p)) || len(key(p)) > maxParameterName, "a parameter name that is too long or outside A-Za-z0-9_.-")
 	}
 	dropUnusedDefs(root) // reported as waste
 	eachSchema(root, func(o *hujson.Object) {
