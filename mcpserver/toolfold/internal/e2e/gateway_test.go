@@ -35,7 +35,7 @@ func TestSearchThenCall(t *testing.T) {
 		w.expect(false, "slept", "read_tool", `{"id":"a/sleep","arguments":"{\"ms\":1}"}`)
 		w.expect(true, "{ms: ", "read_tool", `{"id":"a/sleep","arguments":{"ms":"soon"}}`)
 		w.expect(true, `unknown field "ms"`, "read_tool", `{"id":"a/sleep","ms":1}`)
-		w.expect(true, "a/sleep", "read_tool", `{"id":"a/slep"}`)
+		w.expect(true, "a/sleep", "read_tool", `{"id":"b/sleep"}`)
 		w.expect(true, "it failed", "call_tool", `{"id":"a/fail"}`)
 		w.expect(true, "exit status 1", "call_tool", `{"id":"dead/x"}`)
 
@@ -89,7 +89,9 @@ func TestProgressAndCancellation(t *testing.T) {
 	fakeserver.Await(t, "all three steps are reported", func() bool { return len(w.progress) == 3 })
 
 	ctx, cancel := context.WithCancel(t.Context())
-	go func() { _, _ = w.CallTool(ctx, &mcp.CallToolParams{Name: "call_tool", Arguments: object{"id": "a/wait"}}) }()
+	go func() {
+		_, _ = w.CallTool(ctx, &mcp.CallToolParams{Name: "call_tool", Arguments: object{"id": "a/wait"}})
+	}()
 	fakeserver.Await(t, "the call arrives", func() bool { return len(d.journal("a", "call")) == 2 })
 	cancel()
 	fakeserver.Await(t, "the server is told", func() bool { return len(d.journal("a", "cancelled")) == 1 })

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -95,9 +96,12 @@ func (d *desk) alive() (n int) {
 	return n
 }
 
-func (d *desk) command(args ...string) *exec.Cmd {
-	cmd := exec.Command(d.program, args...)
-	cmd.Dir, cmd.Env = d.dir, d.env
+func (d *desk) command(args ...string) *exec.Cmd { return d.other(d.program, args...) }
+
+// other is a program besides toolfold, in the desk's folder and environment.
+func (d *desk) other(program string, args ...string) *exec.Cmd {
+	cmd := exec.Command(program, args...)
+	cmd.Dir, cmd.Env = d.dir, slices.Clone(d.env)
 	return cmd
 }
 
