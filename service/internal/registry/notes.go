@@ -1,0 +1,75 @@
+package registry
+
+import (
+	"context"
+	"strings"
+	"unicode/utf8"
+
+	"example.com/sigilo.git/sdk/api"
+	"example.com/sigilo.git/service/internal/database"
+	"example.com/sigilo.git/service/internal/mask"
+	"example.com/sigilo.git/service/internal/store"
+)
+
+const (
+	maxNoteBytes    = 256 << 10
+	maxNotesPerPage = 50 // bounds a page's size, since notes can be long
+)
+
+// AddNote stores a note with its identifiers masked, suspects included.
+func (r *Registry) AddNote(ctx context.Context, in api.AddNoteInput) (api.NoteAdded, error) {
+	switch {
+	case strings.TrimSpace(in.Text) == "":
+		return api.NoteAdded{}, api.Invalidf("text", "is empty; give the note's text")
+	case len(in.Text) > maxNoteBytes:
+		return api.NoteAdded{}, &api.Error{Code: api.CodeTooLarge, Field: "text", Detail: "is over 256 KiB; split it into several notes"}
+	case !utf8.ValidString(in.Text) || strings.Contains(in.Text, "\x00"):
+		return api.NoteAdded{}, api.Invalidf("text", "holds a NUL or is not UTF-8; give plain text")
+	}
+	text, findings := mask.Text(in.Text)
+	return amend(ctx, r, in, noPatient("patient_id"), func(tx writeTx) (api.NoteAdded, error) {
+		p, err := lookUp(tx.Tx, "patient_id", in.PatientID)
+		if err != nil {
+			return api.NoteAdded{}, err
+		}
+		tx.audit(p.ID)
+		id, err := tx.AddNote(p.ID, text)
+		return api.NoteAdded{ID: store.NoteIDs.Format(id), Masked: findings}, err
+	})
+}
+
+// RemoveNote deletes a note.
+func (r *Registry) RemoveNote(ctx context.Context, in api.Ref) (api.Ref, error) {
+	missing := &api.Error{Code: api.CodeNotFound, Field: "id", Detail: "no such note; find the id with `sigilo notes PATIENT_ID --json`"}
+	id := store.NoteIDs.Parse(in.ID)
+	return amend(ctx, r, in, missing, func(tx writeTx) (api.Ref, error) {
+		patient, err := tx.RemoveNote(id)
+		if err != nil {
+			return api.Ref{}, err
+		}
+		if patient == 0 {
+			return api.Ref{}, missing
+		}
+		tx.audit(patient)
+		return api.Ref{ID: store.NoteIDs.Format(id)}, nil
+	})
+}
+
+// ListNotes returns a patient's notes, oldest first.
+func (r *Registry) ListNotes(ctx context.Context, in api.ListNotesInput) (page api.Page[api.Note], err error) {
+	size, after, err := paging(in.Paging, store.NoteIDs)
+	if err != nil {
+		return page, err
+	}
+	size = min(size, maxNotesPerPage)
+	err = r.read(ctx, func(tx store.Tx) error {
+		p, err := lookUp(tx, "patient_id", in.PatientID)
+		if err != nil {
+			return err
+		}
+		notes, err := tx.Notes(p.ID, after, size+1)
+		page = database.Page(notes, size, func(n api.Note) string { return string(n.ID) })
+		return err
+	})
+	return page, err
+}
