@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/agnivade/levenshtein"
+
 	"example.com/sigilo.git/mcpserver/toolfold/internal/catalog"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/inventory"
 	"example.com/sigilo.git/mcpserver/toolfold/rank"
@@ -100,14 +102,25 @@ func (x *Index) Search(query string, limit int) Result {
 	return r
 }
 
-// Unknown is the error for an id that no tool has. It names the nearest ids.
+// Unknown is the error for an id that no tool has. It names the nearest ids:
+// those a slip of the keys away, then those with like words.
 func (x *Index) Unknown(id string) error {
+	const shown, slips = 3, 2
+	id = shorten(id, 200)
+	var byDistance [slips + 1][]inventory.Tool
+	for _, t := range x.tools {
+		if d := levenshtein.ComputeDistance(strings.ToLower(id), strings.ToLower(t.ID())); d <= slips {
+			byDistance[d] = append(byDistance[d], t)
+		}
+	}
 	var ids []string
-	for _, t := range x.Search(id, 3).Tools {
-		ids = append(ids, catalog.Printable(t.ID()))
+	for _, t := range append(slices.Concat(byDistance[:]...), x.Search(id, shown).Tools...) {
+		if near := catalog.Printable(t.ID()); len(ids) < shown && !slices.Contains(ids, near) {
+			ids = append(ids, near)
+		}
 	}
 	if len(ids) == 0 {
-		return fmt.Errorf("no tool has the id %q; an id is server/tool. %s", shorten(id, 200), nameServers(x.servers))
+		return fmt.Errorf("no tool has the id %q; an id is server/tool. %s", id, nameServers(x.servers))
 	}
-	return fmt.Errorf("no tool has the id %q; the nearest are %s", shorten(id, 200), strings.Join(ids, ", "))
+	return fmt.Errorf("no tool has the id %q; the nearest are %s", id, strings.Join(ids, ", "))
 }
