@@ -2,9 +2,9 @@ package sdk
 
 import "net/http"
 
-// bearer is the default for [Options.Authorize]. In front of an API with
+// authorize is the default for [Options.Authorize]. In front of an API with
 // another kind of credential, this is the function to rewrite.
-func bearer(token string) func(*http.Request) error {
+func authorize(token string) func(*http.Request) error {
 	return func(req *http.Request) error {
 		if token != "" {
 			req.Header.Set("Authorization", "Bearer "+token)

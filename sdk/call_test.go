@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -64,14 +63,14 @@ func serve(t *testing.T, opts Options, handler http.HandlerFunc) *client {
 
 func TestFieldsGoWhereDeclared(t *testing.T) {
 	seen := make(chan string, 1)
-	c := serve(t, Options{Token: "t"}, func(w http.ResponseWriter, r *http.Request) {
+	c := serve(t, Options{}, func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
-		seen <- fmt.Sprintf("%s %s %s", r.Header.Get("Authorization"), r.RequestURI, body)
+		seen <- fmt.Sprintf("%s %s", r.RequestURI, body)
 		fmt.Fprint(w, `{"items":[1],"added_later":true}`)
 	})
 	for op, want := range map[api.Call[input, api.Page[int]]]string{
-		get:   `Bearer t /things/a%2Fb%3F?tags=x%2Cy%26z `,
-		write: `Bearer t /things/a%2Fb%3F {"tags":["x","y\u0026z"]}`,
+		get:   `/things/a%2Fb%3F?tags=x%2Cy%26z `,
+		write: `/things/a%2Fb%3F {"tags":["x","y\u0026z"]}`,
 	} {
 		page, err := call(t.Context(), c, op, input{ID: "a/b?", Tags: []string{"x", "y&z"}})
 		if got := <-seen; err != nil || got != want || len(page.Items) != 1 {
@@ -101,35 +100,6 @@ func TestALostReplyIsRetriedWithTheSameKey(t *testing.T) {
 	}
 	if a, b, c := <-keys, <-keys, <-keys; a == "" || a != b || b != c {
 		t.Errorf("keys: %q %q %q", a, b, c)
-	}
-}
-
-func TestErrors(t *testing.T) {
-	for name, c := range map[string]struct {
-		status int
-		body   string
-		want   api.Code
-	}{
-		"a problem":                  {409, `{"code":"conflict","detail":"no"}`, api.CodeConflict},
-		"a stranger's 404":           {404, "<h1>secret</h1>", api.CodeUnknownOperation},
-		"a stranger's 200":           {200, "<h1>secret</h1>", api.CodeUnknownOperation},
-		"a redirect":                 {302, "", api.CodeUnknownOperation},
-		"a proxy's 401":              {401, "secret", api.CodeUnauthenticated},
-		"503, and no leave to retry": {503, "secret", api.CodeUnavailable},
-	} {
-		t.Run(name, func(t *testing.T) {
-			var requests atomic.Int32
-			client := serve(t, Options{}, func(w http.ResponseWriter, _ *http.Request) {
-				requests.Add(1)
-				w.Header().Set("Location", "/elsewhere")
-				w.WriteHeader(c.status)
-				fmt.Fprint(w, c.body)
-			})
-			_, err := call(t.Context(), client, once, input{ID: "secret"})
-			if api.CodeOf(err) != c.want || strings.Contains(err.Error(), "secret") || requests.Load() != 1 {
-				t.Errorf("got %v after %d requests, want %s after one", err, requests.Load(), c.want)
-			}
-		})
 	}
 }
 

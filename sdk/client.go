@@ -129,10 +129,10 @@ func (c *client) configure(settings api.Settings) error {
 		o.Log = os.Stderr
 	}
 	if o.Authorize == nil {
-		o.Authorize = bearer(o.Token)
+		o.Authorize = authorize(o.Token)
 	}
 	if o.DecodeError == nil {
-		o.DecodeError = decodeProblem
+		o.DecodeError = decodeError
 	}
 	c.debug = settings.Get("SIGILO_DEBUG") == "1"
 	return nil

@@ -64,7 +64,7 @@ func TestOnlyATrailerMakesAStreamWhole(t *testing.T) {
 func TestAFailingInputFailsTheCall(t *testing.T) {
 	c := serve(t, Options{}, echoThen(trailer(api.TrailerResult, "7")))
 	src := io.MultiReader(strings.NewReader(strings.Repeat("a", 1<<20)), iotest.ErrReader(&fs.PathError{Path: "secret", Err: fs.ErrPermission}))
-	_, err := filter(t.Context(), c, copyBytes, input{ID: "a"}, io.Discard, src)
+	_, err := upload(t.Context(), c, api.Upload[input, int]{Operation: once.Operation}, input{ID: "a"}, src)
 	if api.CodeOf(err) != api.CodeUnreadable || strings.Contains(err.Error(), "secret") {
 		t.Errorf("got %v", err)
 	}

@@ -1,0 +1,131 @@
+//go:build interop
+
+package main
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"example.com/sigilo.git/skills/e2e/harness"
+)
+
+// A team works in a new project.
+type team struct {
+	*testing.T
+	dir string
+}
+
+// sh runs a script, and returns its output, which ends with its exit code.
+func (t team) sh(script string) string {
+	cmd := exec.Command("sh", "-ec", script)
+	cmd.Dir = t.dir
+	cmd.Env = append(os.Environ(), "ORDERS_HOME="+t.TempDir(), "ORDERS_TEST_DATABASE_URL="+os.Getenv("SIGILO_TEST_DATABASE_URL"))
+	out, _ := cmd.CombinedOutput()
+	return fmt.Sprintf("%s\nexit %d", out, cmd.ProcessState.ExitCode())
+}
+
+func (t team) expect(script, pattern string) {
+	t.Helper()
+	if out := t.sh(script); !regexp.MustCompile(`(?s)` + pattern + `$`).MatchString(out) {
+		t.Fatalf("%s: want %s, got:\n%s", script, pattern, out)
+	}
+}
+
+// follow does what the blocks of a page say, for the files that want accepts.
+func (t team) follow(page string, want func(file string) bool) {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join(t.dir, "docs", page))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, block := range regexp.MustCompile("(?s)\n(?:`([^`\n]+)`\n)?```(\\w+)\n(.*?)```").FindAllStringSubmatch(string(text), -1) {
+		file, language, code := block[1], block[2], block[3]
+		if !want(file) {
+			continue
+		}
+		if language == "sh" {
+			t.expect(code, "exit 0")
+			continue
+		}
+		path := filepath.Join(t.dir, file)
+		old, _ := os.ReadFile(path) // some are new
+		switch {
+		case language == "diff":
+			code = t.patch(string(old), code)
+		case language == "go" && !strings.HasPrefix(code, "package "):
+			code = string(old) + "\n" + code
+		}
+		if err := os.WriteFile(path, []byte(code), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+// patch applies hunks that are each one line to keep or drop, then lines to add.
+func (t team) patch(text, diff string) string {
+	for _, hunk := range regexp.MustCompile(`([ -])(.*\n)((?:\+.*\n)+)`).FindAllStringSubmatch(diff, -1) {
+		line, added := hunk[2], strings.ReplaceAll(hunk[3][1:], "\n+", "\n")
+		if !strings.Contains(text, line) {
+			t.Fatalf("the docs quote a line that the project lacks: %s", line)
+		}
+		if hunk[1] == " " {
+			added = line + added
+		}
+		text = strings.Replace(text, line, added, 1)
+	}
+	return text
+}
+
+func TestInteropATeamAdoptsThePattern(parent *testing.T) {
+	t := team{parent, parent.TempDir()}
+	t.expect(fmt.Sprintf("make -C %q new NAME=orders MODULE=example.com/acme/orders DIR=%q", harness.Root(), t.dir), "Wrote .*exit 0")
+	t.expect("make demo", `\$ orders list\nitem_\w+\tfirst.*exit 0`)
+	t.expect("make test lint", "exit 0")
+
+	// They add a read and a write, but forget the command and the tool.
+	const guards = "go test -run 'TestGuards$' ./skills/e2e"
+	wrapper := func(file string) bool {
+		return strings.HasPrefix(file, "cli/") || strings.HasPrefix(file, "mcpserver/")
+	}
+	t.follow("add-an-operation.md", func(file string) bool { return !wrapper(file) })
+	t.expect(guards, "get_item has no CLI command: add one in cli/.*rename_item has no MCP tool: add a line.*no command orders get.*exit 1")
+	t.follow("add-an-operation.md", wrapper)
+	t.expect("go test ./skills/e2e", "exit 0")
+
+	// Then they drop the service for an API of their own.
+	t.follow("existing-api.md", func(string) bool { return true })
+	t.expect("make build && go test work", "exit 0")
+	stub := httptest.NewServer(http.HandlerFunc(existingAPI))
+	defer stub.Close()
+	env := "export PATH=$PWD/bin:$PATH ORDERS_URL=" + stub.URL + " ORDERS_TOKEN=k; "
+	t.expect(env+"orders doctor", "exit 0")
+	t.expect(env+"orders list --limit 7", "^a\tlimit 8\n.*exit 0")
+	t.expect(env+"orders get 'a b'", "^a b\tspaced\n.*exit 0")
+	t.expect(env+`orders-mcp call rename_item '{"id":"a","name":"b"}'`, `^{"id":"a"}.*exit 0`)
+	t.expect(env+"orders get b", "service: nothing there.*exit 1")
+	t.expect(env+"ORDERS_TOKEN=wrong orders list", "service: who are you.*exit 4")
+}
+
+func existingAPI(w http.ResponseWriter, r *http.Request) {
+	reply, known := map[string]string{
+		"GET /api/me":            `{"login":"team"}`,
+		"GET /api/stock?limit=8": `{"items":[{"id":"a","name":"limit 8"}]}`,
+		"GET /api/stock/a%20b":   `{"id":"a b","name":"spaced"}`,
+		"PUT /api/stock/a/name":  `{"id":"a"}`,
+	}[r.Method+" "+r.RequestURI]
+	switch {
+	case r.Header.Get("X-Api-Key") != "k":
+		http.Error(w, `{"error":{"message":"who are you"}}`, http.StatusUnauthorized)
+	case !known:
+		http.Error(w, `{"error":{"message":"nothing there"}}`, http.StatusNotFound)
+	default:
+		fmt.Fprint(w, reply)
+	}
+}
