@@ -1,0 +1,58 @@
+// Package app wires sigilo's domain to the service's plumbing. It holds no rule
+// of its own.
+package app
+
+import (
+	"context"
+	"log/slog"
+
+	"github.com/spf13/cobra"
+
+	"example.com/sigilo.git/sdk/api"
+	"example.com/sigilo.git/service/internal/daemon"
+	"example.com/sigilo.git/service/internal/database"
+	"example.com/sigilo.git/service/internal/mask"
+	"example.com/sigilo.git/service/internal/registry"
+	"example.com/sigilo.git/service/internal/server"
+	"example.com/sigilo.git/service/internal/store"
+)
+
+// Program returns sigilod.
+func Program() daemon.Program {
+	return daemon.Program{Migrations: store.Migrations(), NewApp: newApp, Commands: []*cobra.Command{keyCommand()}}
+}
+
+func newApp(db *database.DB, settings api.Settings, log *slog.Logger) daemon.App {
+	patients := registry.New(db, settings, log)
+	return daemon.App{
+		Routes:  func(s *server.Server) { routes(s, patients) },
+		Prepare: patients.Prepare,
+		Checks: func(ctx context.Context) []api.Check {
+			detail, err := patients.CheckKey(ctx)
+			return []api.Check{daemon.Check("key", detail, err)}
+		},
+	}
+}
+
+func routes(s *server.Server, patients *registry.Registry) {
+	masker := mask.Masker{Pseudonyms: patients.Pseudonyms, PatientID: patients.PatientID}
+
+	server.Call(s, api.Validate, validate)
+	server.Lines(s, api.ValidateLines, validateLines)
+	server.Call(s, api.Generate, generate)
+	server.Upload(s, api.Count, mask.Count)
+	server.Lines(s, api.Scan, mask.Scan)
+	server.Filter(s, api.Mask, masker.Mask)
+
+	server.Call(s, api.ListPatients, patients.ListPatients)
+	server.Call(s, api.GetPatient, patients.GetPatient)
+	server.Call(s, api.ListNotes, patients.ListNotes)
+	server.Call(s, api.ListAudit, patients.ListAudit)
+
+	server.Call(s, api.RegisterPatient, patients.RegisterPatient)
+	server.Call(s, api.UpdatePatient, patients.UpdatePatient)
+	server.Call(s, api.MergePatients, patients.MergePatients)
+	server.Call(s, api.ErasePatient, patients.ErasePatient)
+	server.Call(s, api.AddNote, patients.AddNote)
+	server.Call(s, api.RemoveNote, patients.RemoveNote)
+}
