@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"example.com/sigilo.git/mcpserver/toolfold/internal/catalog"
+	"example.com/sigilo.git/mcpserver/toolfold/internal/config"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/phrase"
 )
 
@@ -67,11 +68,18 @@ func (b *Bill) writeTools(w *strings.Builder) {
 	fmt.Fprintf(w, "Costs are at $%g a million tokens. A prompt cache lowers the cost, not the context used.\n\n", b.Price)
 }
 
-// notes says what the total leaves out, and how old it is.
+// notes says what the total assumes and leaves out, and how old it is.
 func (b *Bill) notes() []string {
 	var notes []string
 	if len(b.Missing) > 0 {
 		notes = append(notes, "Incomplete: the total lacks "+strings.Join(b.Missing, ", ")+".")
+	}
+	switch {
+	case b.Tools == 0:
+	case b.Source == config.OwnName:
+		notes = append(notes, fmt.Sprintf("That is without the gateway: through toolfold serve, the same tools take %s.", phrase.Number(b.Routes.Search)))
+	case b.Source == "claude-code":
+		notes = append(notes, fmt.Sprintf("That is with every definition loaded. By default Claude Code defers them, and the names take %s.", phrase.Number(b.Routes.Deferred)))
 	}
 	if b.viaGateway {
 		notes = append(notes, "It also runs toolfold's gateway, which costs its mode's route in the bill of toolfold.json.")

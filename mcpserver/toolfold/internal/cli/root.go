@@ -47,7 +47,23 @@ func newRoot(app *App) *cobra.Command {
 	// Finding and scripting them.
 	root.AddCommand(newSearchCommand(app), newTypesCommand(app), newRunCommand(app), newEvalCommand(app))
 
+	explainArgs(root)
 	return root
+}
+
+// explainArgs adds the usage line to cobra's terse complaints about arguments.
+func explainArgs(parent *cobra.Command) {
+	for _, cmd := range parent.Commands() {
+		explainArgs(cmd)
+		if check := cmd.Args; check != nil {
+			cmd.Args = func(cmd *cobra.Command, args []string) error {
+				if err := check(cmd, args); err != nil {
+					return fmt.Errorf("%w; usage: %s", err, cmd.UseLine())
+				}
+				return nil
+			}
+		}
+	}
 }
 
 // Exit codes other than 0.

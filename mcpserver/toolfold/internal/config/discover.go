@@ -13,8 +13,11 @@ import (
 	"example.com/sigilo.git/mcpserver/toolfold/internal/home"
 )
 
-// OwnFile is the name of toolfold's own config.
-const OwnFile = "toolfold.json"
+// The name of toolfold's own config, as a file and as a Config.
+const (
+	OwnFile = "toolfold.json"
+	OwnName = "toolfold"
+)
 
 // Own reads toolfold's own config: TOOLFOLD_CONFIG, else the project's
 // toolfold.json, else the user's. It returns nil if there is none.
@@ -24,7 +27,7 @@ func Own() (*Config, error) {
 		if err != nil {
 			return nil, fmt.Errorf("TOOLFOLD_CONFIG: %w", err)
 		}
-		c.Name = "toolfold"
+		c.Name = OwnName
 		return c, nil
 	}
 	user, _ := home.Path(OwnFile) // with no home there is no user's file
@@ -32,7 +35,7 @@ func Own() (*Config, error) {
 	if len(files) == 0 {
 		return nil, nil
 	}
-	c := &Config{Name: "toolfold"}
+	c := &Config{Name: OwnName}
 	return c, c.add(files[0])
 }
 
