@@ -1,0 +1,174 @@
+package roster
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+)
+
+const (
+	rejectDate       = "birth_date: not a date; write DD/MM/YYYY or YYYY-MM-DD"
+	rejectMonthFirst = "birth_date: the month seems to come first; write DD/MM/YYYY or YYYY-MM-DD"
+	rejectOrder      = "birth_date: other rows put the month first, so this one is ambiguous; write the dates as YYYY-MM-DD"
+	rejectCentury    = "birth_date: a year of two digits leaves the century in doubt; write all four"
+)
+
+// oldest is the age past which a century is not in doubt.
+const oldest = 120
+
+// An order is what a date shows about whether its file puts the day first.
+type order int
+
+const (
+	anyOrder    order = iota // it reads the same in either kind of file
+	eitherOrder              // 05/11/2019: it is another date if the month is first
+	dayFirst                 // 29/02/1980
+	monthFirst               // 02/29/1980
+)
+
+// A date is a cell, read day first.
+type date struct {
+	iso    string // YYYY-MM-DD
+	order  order
+	reject string
+}
+
+// A calendar reads the dates of one file.
+type calendar struct {
+	today    time.Time
+	date1904 bool // serial numbers count from 1904, as in old Excel for Mac
+}
+
+func (c calendar) read(cell string) date {
+	cell = withoutTime(cell)
+	if whole, fraction := cutFraction(cell); isDigits(whole) && (fraction == "" || isDigits(fraction)) {
+		return c.fromNumber(whole)
+	}
+	var numbers []string
+	month, place := 0, 0
+	for _, word := range words(cell) {
+		switch named := monthNamed(word); {
+		case isDigits(word):
+			numbers = append(numbers, word)
+		case named > 0 && month == 0:
+			month, place = named, len(numbers)
+		case !slices.Contains([]string{"de", "as", "of", "o", "º", "st", "nd", "rd", "th"}, word):
+			return date{reject: rejectDate}
+		}
+	}
+	switch {
+	case month > 0 && len(numbers) == 2 && len(numbers[0]) == 4 && place == 1:
+		return c.build(numbers[0], month, number(numbers[1]))
+	case month > 0 && len(numbers) == 2 && place < 2:
+		return c.build(numbers[1], month, number(numbers[0]))
+	case month > 0 || len(numbers) != 3:
+		return date{reject: rejectDate}
+	case len(numbers[0]) == 4:
+		return c.build(numbers[0], number(numbers[1]), number(numbers[2]))
+	}
+	return c.dayFirst(number(numbers[0]), number(numbers[1]), numbers[2])
+}
+
+// withoutTime cuts off the time of day, and the zone with it: a birthday is the
+// date as it was written.
+func withoutTime(cell string) string {
+	before, _, found := strings.Cut(cell, ":")
+	if !found {
+		return cell
+	}
+	day := strings.TrimRightFunc(before, unicode.IsDigit)
+	if len(before)-len(day) > 2 { // 29FEB1980:00:00:00
+		return before
+	}
+	return strings.TrimRight(day, "T ,-")
+}
+
+func cutFraction(cell string) (whole, fraction string) {
+	if i := strings.IndexAny(cell, ".,"); i >= 4 {
+		return cell[:i], cell[i+1:]
+	}
+	return cell, ""
+}
+
+// fromNumber reads YYYYMMDD, DDMMYYYY or a spreadsheet's count of days. No date
+// fits both of the first two, since no month is 19 or 20.
+func (c calendar) fromNumber(digits string) date {
+	switch n := number(digits); {
+	case len(digits) == 8 && n/1e4 >= 1900 && n/100%100 <= 12:
+		return c.build(digits[:4], n/100%100, n%100)
+	case len(digits) == 7 || len(digits) == 8:
+		return c.dayFirst(n/1e6, n/1e4%100, digits[len(digits)-4:])
+	case len(digits) <= 5 && n > c.today.Year(): // less is an age or a year
+		if c.date1904 {
+			n += 1462
+		}
+		return date{iso: time.Date(1899, time.December, 30+n, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)}
+	}
+	return date{reject: rejectDate}
+}
+
+func (c calendar) dayFirst(day, month int, year string) date {
+	d := c.build(year, month, day)
+	switch {
+	case d.reject == rejectDate && c.build(year, day, month).reject != rejectDate:
+		return date{order: monthFirst, reject: rejectMonthFirst}
+	case d.reject == rejectDate || day == month:
+	case day > 12:
+		d.order = dayFirst
+	default:
+		d.order = eitherOrder
+	}
+	return d
+}
+
+func (c calendar) build(digits string, month, day int) date {
+	year := number(digits)
+	at := func(year int) time.Time { return time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC) }
+	doubt := false
+	if len(digits) == 2 {
+		if year += c.today.Year() / 100 * 100; at(year).After(c.today) {
+			year -= 100
+		}
+		doubt = c.today.Year()-(year-100) <= oldest
+	}
+	t := at(year)
+	switch {
+	case len(digits) != 2 && len(digits) != 4, t.Year() != year, int(t.Month()) != month, t.Day() != day:
+		return date{reject: rejectDate}
+	case doubt:
+		return date{reject: rejectCentury}
+	}
+	iso := t.Format(time.DateOnly)
+	if iso == "0001-01-01" || iso == "1899-12-30" || iso == "1900-01-01" {
+		return date{} // what databases and spreadsheets write for no date
+	}
+	return date{iso: iso}
+}
+
+var months = [...][2]string{
+	{"janeiro", "january"}, {"fevereiro", "february"}, {"marco", "march"}, {"abril", "april"},
+	{"maio", "may"}, {"junho", "june"}, {"julho", "july"}, {"agosto", "august"},
+	{"setembro", "september"}, {"outubro", "october"}, {"novembro", "november"}, {"dezembro", "december"},
+}
+
+// monthNamed returns the month whose name begins with word, or 0.
+func monthNamed(word string) int {
+	return 1 + slices.IndexFunc(months[:], func(names [2]string) bool {
+		return len(word) >= 3 && (strings.HasPrefix(names[0], word) || strings.HasPrefix(names[1], word))
+	})
+}
+
+func isDigits(s string) bool {
+	return s != "" && !strings.ContainsFunc(s, func(r rune) bool { return r < '0' || r > '9' })
+}
+
+// number returns -1 for more digits than a date has.
+func number(digits string) int {
+	n, err := strconv.Atoi(digits)
+	if err != nil || len(digits) > 8 {
+		return -1
+	}
+	return n
+}

@@ -1,0 +1,91 @@
+package roster
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+const rejectFormula = "name: the cell shows a spreadsheet's error; fix its formula"
+
+// A record is a row of cells, from either kind of file.
+type record struct {
+	line   int
+	cells  []string
+	broken string // why it has no cells
+}
+
+func (rec record) blank() bool {
+	return rec.broken == "" && !slices.ContainsFunc(rec.cells, func(cell string) bool { return trim(cell) != "" })
+}
+
+// read takes a patient from the cells of a row.
+func (h *header) read(rec record, dates calendar) (Row, order) {
+	name, surname := h.value(rec.cells, roleName), h.value(rec.cells, roleSurname)
+	if name != "" && !strings.HasSuffix(strings.ToLower(" "+name), strings.ToLower(" "+surname)) {
+		name = trim(name + " " + surname)
+	}
+	row := Row{Line: rec.line, Reject: rec.broken}
+	row.Patient.Name = name
+	if strings.HasPrefix(name, "#") {
+		row.Reject = rejectFormula
+	}
+	for r := roleCPF; r < roles; r++ {
+		if value := h.value(rec.cells, r); value != "" {
+			row.Reject = cmp.Or(row.Reject, setIdentifier(&row.Patient, value, h.kinds[r]))
+		}
+	}
+	var birth date
+	if value := h.value(rec.cells, roleBirth); value != "" {
+		birth = dates.read(value)
+	}
+	row.Patient.BirthDate, row.Reject = birth.iso, cmp.Or(row.Reject, birth.reject)
+	return row, birth.order
+}
+
+// value returns a row's cell for a role, or "" if it only stands for no value.
+func (h *header) value(cells []string, r role) string {
+	if i := h.column[r]; i >= 0 && i < len(cells) {
+		if cell := trim(cells[i]); !isPlaceholder(cell) {
+			return cell
+		}
+	}
+	return ""
+}
+
+// isRow reports whether cells have an identifier where a patient's row has one.
+func (h *header) isRow(cells []string) bool {
+	return slices.ContainsFunc(h.column[roleCPF:], func(i int) bool { return i >= 0 && i < len(cells) && holdsIdentifier(cells[i]) })
+}
+
+// repeats reports whether a row is the header again, as on each page of a report.
+func (h *header) repeats(rec record) bool {
+	return !slices.ContainsFunc(h.column[:], func(i int) bool {
+		return i >= 0 && (i >= len(rec.cells) || trim(rec.cells[i]) != trim(h.cells[i]))
+	})
+}
+
+// trim also takes off what fixed-width exports and web pages leave around a value.
+func trim(cell string) string {
+	return strings.TrimFunc(cell, func(r rune) bool {
+		return r <= ' ' || r > unicode.MaxASCII && (unicode.IsSpace(r) || unicode.Is(unicode.Cf, r))
+	})
+}
+
+var placeholders = []string{
+	"n", "na", "nd", "ni", "sn", "si", "x", "nan", "nat", "null", "nulo", "none", "nenhum", "vazio", "unknown", "desconhecido",
+	"ignorado", "ignorada", "nao", "naoinformado", "naoinformada", "naoconsta", "naopossui", "naotem", "naoseaplica",
+	"seminformacao", "semcpf", "semcns", "semdocumento",
+}
+
+// isPlaceholder reports whether a cell says that there is no value: by a word
+// such as N/A, or by holding only zeros and punctuation.
+func isPlaceholder(cell string) bool {
+	const longest = 20
+	if len(cell) > longest || strings.ContainsAny(cell, "123456789") {
+		return false
+	}
+	text := strings.Trim(strings.Join(words(cell), ""), "0")
+	return text == "" || slices.Contains(placeholders, text)
+}
