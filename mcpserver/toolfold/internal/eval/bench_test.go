@@ -150,6 +150,11 @@ func BenchmarkOneCall(b *testing.B) {
 		tools, instructions := gateway.Listing(mode, inv)
 		return c.Tools(tools) + c.Text(instructions)
 	}
+	skill, err := os.ReadFile("../../../../skills/toolfold/SKILL.md")
+	if err != nil {
+		b.Fatal(err)
+	}
+	b.Logf("split also loads its skill, once: %d", c.Text(string(skill)))
 	asked := c.Text(`search_tools{"query":"` + query + `"}`)
 	direct := c.Text("mcp__github__list_issues" + args)
 	for _, r := range []struct {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"strings"
 
 	"modernc.org/quickjs"
@@ -20,6 +21,11 @@ func init() {
 		runChild()
 	}
 }
+
+const (
+	maxArguments = 16 << 20 // bytes; the parent holds them, outside the memory limit
+	minLine      = 32       // what a line of log counts for at least, so that endless short ones end soon
+)
 
 //go:embed prelude.js
 var prelude string
@@ -78,9 +84,12 @@ func runChild() {
 // run is the event loop. It ends when the script has returned and its last
 // call has been answered.
 func (e *engine) run(j job, replies <-chan reply) (err error) {
+	// esbuild's recursion is outside the engine's memory limit.
+	usual := debug.SetMaxStack(16 << 20)
 	if e.program, err = compile(j.Script); err != nil {
 		return err
 	}
+	debug.SetMaxStack(usual)
 	if e.vm, err = quickjs.NewVM(); err != nil {
 		return err
 	}
@@ -153,6 +162,9 @@ func (e *engine) call(id, args, stack string) int {
 	if e.requested++; e.requested > e.limits.Calls {
 		e.fail(fmt.Sprintf("call limit: a script may make %d tool calls; split the job", e.limits.Calls), stack, 0)
 	}
+	if len(args) > maxArguments {
+		e.fail("argument limit: one call may be given "+byteSize(maxArguments), stack, 0)
+	}
 	if e.waitingBytes += len(args); e.waitingBytes > e.limits.Memory {
 		e.fail(outOfMemory, stack, 0)
 	}
@@ -161,7 +173,7 @@ func (e *engine) call(id, args, stack string) int {
 }
 
 func (e *engine) log(line, stack string) {
-	e.spend(len(line)+1, stack)
+	e.spend(max(len(line)+1, minLine), stack)
 	e.emit(event{Log: line})
 }
 

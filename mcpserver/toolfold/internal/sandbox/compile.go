@@ -30,7 +30,11 @@ func (e *syntaxError) Error() string { return "SyntaxError: " + e.message }
 // compile accepts a script as models write them: a bare body or one function,
 // JavaScript or TypeScript, in a Markdown fence or not. No step moves a line.
 func compile(script string) (*program, error) {
-	lines, err := unfence(strings.Split(strings.TrimPrefix(script, "\ufeff"), "\n"))
+	script = strings.TrimPrefix(script, "\ufeff")
+	if strings.HasPrefix(script, "#!") {
+		script = "//" + script
+	}
+	lines, err := unfence(strings.Split(script, "\n"))
 	if err != nil {
 		return nil, err
 	}
@@ -97,6 +101,8 @@ func unfence(lines []string) ([]string, error) {
 	}
 	if len(fences) == 2 {
 		lines = lines[:fences[1]]
+	} else { // The closing one may end the last line of code.
+		lines = strings.Split(strings.TrimSuffix(strings.TrimRight(strings.Join(lines, "\n"), " \t\r\n"), "```"), "\n")
 	}
 	clear(lines[:fences[0]+1])
 	return lines, nil
@@ -111,12 +117,19 @@ var (
 	doesWork    = regexp.MustCompile(`^  (?:(?:const|let|var) .*\bawait\b|(?:return|await|for|if|try|while|console|tools)\b)`)
 )
 
+// token takes a string, a property or a key whole, so that none passes for a variable.
+var token = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\.\.\.|\.?[\w$]+:?`)
+
 // markEntry finds the function that holds the script's work, if there is one:
 // a last statement that is a function or calls one of the script's own, or a
 // function that nothing calls in a script that only declares things. It adds
 // to the end of a line, which keeps the source map true.
 func markEntry(code string) string {
 	lines := strings.Split(strings.TrimSpace(code), "\n")
+	uses := map[string]int{}
+	for _, word := range token.FindAllString(code, -1) {
+		uses[word]++
+	}
 	declared := map[string]bool{}
 	var uncalled []string
 	last, onlyDeclares := 0, true
@@ -127,9 +140,7 @@ func markEntry(code string) string {
 		if m := declaration.FindStringSubmatch(line); m != nil {
 			name := m[1] + m[2]
 			declared[name] = true
-			// A word in a string, or a property, is no use of the function.
-			uses := regexp.MustCompile(`[^\w$."/]` + regexp.QuoteMeta(name) + `(?:[(),;.]| = )`)
-			if len(uses.FindAllString(code, 2)) == 1 {
+			if uses[name] == 1 {
 				uncalled = append(uncalled, name)
 			}
 			continue

@@ -92,7 +92,7 @@ func Run(ctx context.Context, script string, opts Options) (json.RawMessage, err
 	_ = child.Process.Kill() // It has nothing left to say, and may be spinning.
 	_ = child.Wait()
 	if !finished {
-		end.Failure = "the sandbox ended unexpectedly; simplify the script"
+		end.Failure = "the sandbox crashed; the script may be nested too deeply for its stack limit"
 		if ctx.Err() != nil {
 			end.Failure = context.Cause(ctx).Error()
 		}

@@ -49,7 +49,7 @@ func TestScriptsAsModelsWriteThem(t *testing.T) {
 		"nameless":          "async function () {\n" + body + "\n}",
 		"declared":          "async function main() {\n" + body + "\n}",
 		"declared constant": "const n = 1;\nconst job = async () => {\n" + body + "\n};",
-		"with a helper":     "async function main() { return helper('main') }\nasync function helper() {" + body + "}",
+		"with a helper":     "async function main() { return helper('in main.', {main: 1}.main) }\nasync function helper() {" + body + "}",
 		"called":            "async function main() {" + body + "}\nmain();",
 		"called first":      "await main();\nasync function main() {" + body + "}",
 		"called and caught": "async function main() {" + body + "}\nmain().catch(console.error)",
@@ -59,6 +59,8 @@ func TestScriptsAsModelsWriteThem(t *testing.T) {
 		"typescript":        "interface R { n: number }\nenum E { A = 7 }\nconst r = await tools.s.echo({n: E.A}) as R;\nreturn r!.n satisfies number",
 		"fenced":            "Here it is:\n```ts\n" + body + "\n```\nThat's all.",
 		"saved on Windows":  "\ufeff```js\r\n" + body + "\r\n```\r\n",
+		"fence on the line": "```js\n" + body + "```",
+		"executable":        "#!/usr/bin/env -S toolfold run\n" + body,
 		"odd names":         `return (await tools["my-server"]["odd name"]({n: 7})).n`,
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -119,6 +121,7 @@ func TestErrorsNameTheLimitAndTheLine(t *testing.T) {
 		{"let s = 'x'; for (;;) s += s", Limits{}, "memory limit", 1},
 		{"\nconst f = () => f() + 1; return f()", Limits{}, "stack limit", 2},
 		{"JSON.parse('['.repeat(1e5))", Limits{}, "stack limit", 1},
+		{strings.Repeat("(", 1e5), Limits{}, "stack limit", 0},
 		{"await new Promise(() => {})", Limits{}, "never settle", 0},
 		{"\nfor (;;) try { console.log('x'.repeat(999)) } catch {}", Limits{}, "output limit: logs and the return value may hold 64 KiB", 2},
 		{"return 'x'.repeat(1e5)", Limits{}, "output limit", 0},
