@@ -12,35 +12,17 @@ const (
 	reachAfter  = 40
 )
 
-// evidence is why a number is taken for an identifier.
-type evidence uint8
-
-const (
-	byLayout evidence = iota
-	byDigits
-	byLabel
-)
-
-// startsNumber reports whether a number's first digit is at text[i].
-func (s *scanner) startsNumber(i int) bool {
-	c := s.text[i]
-	if _, size := digitAt(s.text[i:]); size == 0 {
+// startsNumber reports whether text starts with the first digit of a number.
+func startsNumber(before, text []byte) bool {
+	switch {
+	case isDigit(back(before, 1)):
 		return false
-	}
-	before := s.text[s.floor:i]
-	switch previous := back(before, 1); {
-	case s.inPartialCNS(i):
+	case back(before, 3) == fullWidthLead && startsWithDigit(before[len(before)-3:]):
 		return false
-	case isDigit(previous):
-		escaped := back(before, 3) == '%' && back(before, 2) == '2' // a URL's %20 or %22
-		return escaped || s.endsPartialCNS(i)
-	case back(before, 3) == fullWidthLead:
-		_, size := digitAt(before[len(before)-3:])
-		return size == 0
-	case isLetter(c): // not the end of a word
-		return !endsInLetter(before)
+	case isLetter(text[0]): // unless it ends a word
+		return lookalikes[text[0]] != 0 && !endsInLetter(before)
 	}
-	return true
+	return startsWithDigit(text)
 }
 
 // label returns the kinds whose label comes before text[i].
@@ -65,18 +47,17 @@ func endsClause(text []byte) bool {
 	return (c == ' ' || c == '.' || c == ',' || c <= '\r') && !isDigit(at(text, 1))
 }
 
-// standsAlone reports whether the first size digits of n are a number of their
-// own. l is nil for a phone number.
+// standsAlone reports whether the claimed digits are a number of their own.
 //
 // Another identifier never counts against it, since masking removes that one and
 // must not uncover this one. The floor sees to that on the left. On the right,
 // the text is also tried as if it ended wherever an identifier could start.
-func (s *scanner) standsAlone(n *number, size int, l *layout, why evidence) bool {
-	end := n.end(size)
+func (s *scanner) standsAlone(n *number, claim claim) bool {
+	end := n.end(claim.size)
 	if s.trusting || s.inProse(n.start) && endsClause(s.text[end:]) {
 		return true
 	}
-	c := context{n, size, l, why, s.before(n.start), s.text[n.start:end], s.text[end:min(len(s.text), end+reachAfter)]}
+	c := context{claim, n, s.before(n.start), s.text[n.start:end], s.text[end:min(len(s.text), end+reachAfter)]}
 	if !c.swallows() {
 		return true
 	}
@@ -90,7 +71,8 @@ func (s *scanner) standsAlone(n *number, size int, l *layout, why evidence) bool
 			continue
 		}
 		// Bare digits that run on are one long number, whatever their parts pass for.
-		if m, ok := ahead.matchAt(end + i); ok && (i > 0 || leading(s.text[n.start:m.End], isDigit) < m.End-n.start) {
+		var m Match
+		if ahead.matchAt(&m, end+i) && (i > 0 || leading(s.text[n.start:m.End], isDigit) < m.End-n.start) {
 			return true
 		}
 	}
@@ -99,18 +81,15 @@ func (s *scanner) standsAlone(n *number, size int, l *layout, why evidence) bool
 
 // A context is a number and the text around it.
 type context struct {
-	n      *number
-	size   int
-	layout *layout
-	why    evidence
-
+	claim
+	n                   *number
 	before, text, after []byte
 }
 
 // swallows reports whether the number is part of something else.
 func (c *context) swallows() bool {
 	next := at(c.after, 0)
-	if _, size := digitAt(c.after); size > 0 && !isLetter(next) {
+	if startsWithDigit(c.after) {
 		return true
 	}
 	if isLetter(back(c.text, 1)) && (isLetter(next) || accentedAt(c.after) > 0) {
@@ -121,8 +100,7 @@ func (c *context) swallows() bool {
 	}
 	if c.why == byLabel {
 		// "CPF 12.345.678/0001-95" is not a CPF with a digit too many.
-		valid := c.layout == nil || c.size == c.layout.size && c.n.holds(c.layout)
-		return !valid && c.joinedAfter()&(dot|dash) != 0 && !c.zeroFraction()
+		return !c.n.proves(c.claim) && c.joinedAfter()&(dot|dash) != 0 && !c.zeroFraction()
 	}
 	return c.continuesBefore() || c.continuesAfter() || c.inRow() || c.isMoney()
 }
@@ -144,7 +122,7 @@ func (c *context) joinedAfter() ident.Mark {
 }
 
 func (c *context) cuts() places { return c.n.cuts.below(c.size) }
-func (c *context) inOwn() bool  { return c.layout != nil && c.n.inOwn(c.layout) }
+func (c *context) inOwn() bool  { return c.layout != phone && c.n.inOwn(c.layout) }
 
 // continuesBefore reports whether the number is the end of a longer one, or a
 // decimal fraction.

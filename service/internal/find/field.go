@@ -46,7 +46,8 @@ func wholeField(value []byte, named ident.Kinds) (m Match, sure bool) {
 	var buf [maxField]byte
 	canonical, v := ident.ReadCell(buf[:0], cell, named)
 	if v.Valid || v.Reason == api.ReasonDigitsLost && named&ident.Checked != 0 {
-		return newMatch(start, end, v.Kind, v.Valid, canonical), true
+		m.set(start, end, v.Kind, v.Valid, canonical)
+		return m, true
 	}
 	// Of what is neither digit nor separator, a number may hold these.
 	digits := canonical[:0]
@@ -59,12 +60,13 @@ func wholeField(value []byte, named ident.Kinds) (m Match, sure bool) {
 	}
 	switch {
 	case named&ident.Checked != 0 && len(digits) >= minField:
+		m.set(start, end, v.Kind, false, digits)
 		// The text rules would leave the ".0" of a float behind.
-		float := bytes.HasSuffix(cell, []byte(".0")) || bytes.HasSuffix(cell, []byte(",0"))
-		return newMatch(start, end, v.Kind, false, digits), float
+		return m, bytes.HasSuffix(cell, []byte(".0")) || bytes.HasSuffix(cell, []byte(",0"))
 	case named&ident.Phone != 0 && len(digits) >= minPhone:
 		national, ok := nationalPhone(digits)
-		return newMatch(start, end, api.KindPhone, ok, national), ok
+		m.set(start, end, api.KindPhone, ok, national)
+		return m, ok
 	}
 	return Match{}, false
 }

@@ -46,8 +46,8 @@ type Match struct {
 	size  uint8
 }
 
-func newMatch(start, end int, kind api.Kind, valid bool, value []byte) Match {
-	m := Match{Start: start, End: end, Kind: kind, Status: api.StatusSuspect}
+func (m *Match) set(start, end int, kind api.Kind, valid bool, value []byte) {
+	m.Start, m.End, m.Kind, m.Status = start, end, kind, api.StatusSuspect
 	if valid {
 		m.Status = api.StatusValid
 	}
@@ -55,7 +55,6 @@ func newMatch(start, end int, kind api.Kind, valid bool, value []byte) Match {
 	if len(value) <= maxDigits && !ident.Repeated(value) {
 		m.size = uint8(copy(m.value[:], value))
 	}
-	return m
 }
 
 func (m *Match) valid() bool { return m.Status == api.StatusValid }
@@ -92,11 +91,18 @@ type scanner struct {
 
 // try appends the matches that start in text[from:to], trying every position.
 func (s *scanner) try(dst []Match, from, to int) []Match {
-	for i := max(from, s.floor); i < to; i++ {
-		if m, ok := s.matchAt(i); ok {
-			dst = append(dst, m)
-			s.floor, i = m.End, m.End-1
-		}
+	for i := max(from, s.floor); i < to; i = max(i+1, s.floor) {
+		dst, _ = s.appendAt(dst, i)
 	}
 	return dst
+}
+
+// appendAt appends the match that matchAt finds, if it finds one.
+func (s *scanner) appendAt(dst []Match, i int) ([]Match, bool) {
+	var m Match
+	if !s.matchAt(&m, i) {
+		return dst, false
+	}
+	s.floor = m.End
+	return append(dst, m), true
 }

@@ -68,27 +68,28 @@ type number struct {
 // read reads the number whose first digit is at text[start].
 func (n *number) read(text []byte, start int) {
 	text = text[start:min(len(text), start+maxNumber)]
-	count := 0
-	for i := 0; i < len(text) && count < maxDigits; count++ {
-		digit, size := text[i], 1
+	count, i := 0, 0
+	for gap := ident.Mark(0); count < maxDigits; {
+		digit, size := at(text, i), 1
 		if !isDigit(digit) {
-			var gap ident.Mark
-			if count > 0 {
-				gap, size = readGap(text[i:])
-				i += size
-			}
 			if digit, size = digitAt(text[i:]); size == 0 {
 				break
 			}
-			if gap != 0 {
-				n.cut(count, gap)
-			}
-			if isLetter(text[i]) {
+			if size == 1 {
 				n.letters |= 1 << count
 			}
 		}
+		if gap != 0 {
+			n.cut(count, gap)
+		}
+		n.digits[count], n.ends[count] = digit, uint8(i+size)
+		for count, i = count+1, i+size; count < maxDigits && i < len(text) && isDigit(text[i]); count, i = count+1, i+1 {
+			n.digits[count], n.ends[count] = text[i], uint8(i+1)
+		}
+		if gap, size = asciiMarks[at(text, i)], 1; gap == 0 || !isAlnum(at(text, i+1)) {
+			gap, size = readGap(text[i:])
+		}
 		i += size
-		n.digits[count], n.ends[count] = digit, uint8(i)
 	}
 	n.start, n.count = start, count
 }
@@ -135,15 +136,21 @@ func digitAt(text []byte) (digit byte, size int) {
 	return 0, 0
 }
 
+// startsWithDigit is true of a real digit, not of a letter that passes for one.
+func startsWithDigit(text []byte) bool {
+	if at(text, 0) != fullWidthLead {
+		return isDigit(at(text, 0))
+	}
+	_, size := digitAt(text)
+	return size > 0
+}
+
 // fullWidthLead is the first byte of a full-width digit.
 const fullWidthLead = 0xef
 
 // readGap reads the separators that text starts with. It stops short of the next
 // digit if they part two numbers: a tab, a blank line, a comma and a space.
 func readGap(text []byte) (gap ident.Mark, size int) {
-	if mark := asciiMarks[text[0]]; mark != 0 && isAlnum(at(text, 1)) {
-		return mark, 1
-	}
 	blanks, signs := 0, 0
 	for size < min(len(text), maxGap) {
 		mark, width := asciiMarks[text[size]], 1

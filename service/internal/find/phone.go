@@ -3,7 +3,6 @@ package find
 import (
 	"bytes"
 
-	"example.com/sigilo.git/sdk/api"
 	"example.com/sigilo.git/service/internal/ident"
 )
 
@@ -33,29 +32,30 @@ func nationalPhone(digits []byte) ([]byte, bool) {
 	return digits, len(local) == 9 && local[0] == '9' || len(local) == 8 && local[0] >= '2'
 }
 
-// phoneAfterSign reads a phone number that starts with the "(" or "+" at text[i].
-func (s *scanner) phoneAfterSign(i int) (Match, bool) {
+// matchSignedPhone reads a phone number that starts with the "(" or "+" at text[i].
+func (s *scanner) matchSignedPhone(m *Match, i int) bool {
 	first := i + 1
 	if s.text[i] == '(' && at(s.text, first) == '+' {
 		first++
 	}
 	if s.kinds&ident.Phone == 0 || !isDigit(at(s.text, first)) {
-		return Match{}, false
+		return false
 	}
 	var n number
 	n.read(s.text, first)
 	closed := n.cuts != 0 && n.cuts.first() <= 3 && n.gaps[n.cuts.first()]&paren != 0
-	if s.text[i] == '(' && !closed || s.text[i] == '+' && string(n.digits[:2]) != "55" {
-		return Match{}, false
+	if s.text[i] == '(' && !closed || s.text[i] == '+' && string(n.digits[:2]) != "55" || !n.describe(m, s.phone(&n, byLabel)) {
+		return false
 	}
-	return s.phone(&n, i, true)
+	m.Start = i
+	return true
 }
 
-// phone reads n as a phone number that starts at text[start]. Unless it is
-// announced, by a label or a sign, its layout must tell it from other numbers.
-func (s *scanner) phone(n *number, start int, announced bool) (Match, bool) {
+// phone reads n as a phone number. Without a label or a sign, its layout must
+// tell it from other numbers.
+func (s *scanner) phone(n *number, why evidence) claim {
 	if s.kinds&ident.Phone == 0 {
-		return Match{}, false
+		return claim{}
 	}
 	for size := min(n.count, maxPhone); size >= minPhone; size-- {
 		national, ok := nationalPhone(n.digits[:size])
@@ -68,21 +68,18 @@ func (s *scanner) phone(n *number, start int, announced bool) (Match, bool) {
 		cuts := n.cuts.below(size)
 		usual := cuts&^placesOf(min(area, 2), area, local, size-8, size-4) == 0
 		mobile, dashed := len(national)%2 == 1, n.gaps[size-4]&dash != 0
-		why := byLabel
-		if !announced {
-			why = byDigits
-			switch {
-			case len(national) < 10:
-				usual = usual && mobile && dashed
-			case !mobile:
-				usual = usual && cuts.has(local) && (dashed || n.gaps[local]&paren != 0)
-			}
-		} else if len(national) >= 10 {
+		switch hasArea := len(national) >= 10; {
+		case why == byLabel && hasArea:
 			usual = usual || cuts&^placesOf(min(area, 2), area, local, size-6, size-3) == 0 // 11 987 654 321
+		case why == byLabel:
+		case !hasArea:
+			usual = usual && mobile && dashed
+		case !mobile:
+			usual = usual && cuts.has(local) && (dashed || n.gaps[local]&paren != 0)
 		}
-		if usual && s.standsAlone(n, size, nil, why) {
-			return newMatch(start, n.end(size), api.KindPhone, true, national), true
+		if c := (claim{phone, size, why}); usual && s.standsAlone(n, c) {
+			return c
 		}
 	}
-	return Match{}, false
+	return claim{}
 }

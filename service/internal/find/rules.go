@@ -27,87 +27,128 @@ var (
 		[]places{placesOf(2, 5, 8, 12)}}
 	pis = &layout{ident.PIS, 11, [maxDigits]ident.Mark{3: dot, 8: dot, 10: dash},
 		[]places{placesOf(3, 8, 10), placesOf(3, 7, 10), placesOf(3, 6, 9), placesOf(1, 4, 7, 10)}}
+	phone = &layout{kind: ident.Phone}
 )
 
 // minDigits is the fewest digits in a finding other than a phone number: a CPF
 // that follows its label and has lost two zeros.
 const minDigits = 9
 
-// matchAt returns the identifier that starts at text[i], if one does.
-func (s *scanner) matchAt(i int) (Match, bool) {
-	if s.kinds&(ident.Email|ident.CNPJ) != 0 {
-		if m, ok := s.wordAt(i); ok {
-			return m, true
-		}
+// A claim says that a number's first size digits are an identifier. The zero
+// claim says that they are none.
+type claim struct {
+	layout *layout
+	size   int
+	why    evidence
+}
+
+// evidence is what a claim rests on.
+type evidence uint8
+
+const (
+	byLayout evidence = iota + 1
+	byDigits
+	byLabel
+)
+
+// matchAt reports whether an identifier starts at text[i], or after the digits of
+// a placeholder or an escape that start there, and describes it in m.
+func (s *scanner) matchAt(m *Match, i int) bool {
+	if s.inPartialCNS(i) {
+		return i+4 < len(s.text) && s.matchFrom(m, i+4, i+4)
+	}
+	escape := s.text[i] == '2' && i > s.floor && s.text[i-1] == '%' && isDigit(at(s.text, i+1)) // a URL's %20 or %22
+	return s.matchFrom(m, i, s.floor) || escape && isDigit(at(s.text, i+2)) && s.matchNumber(m, i+2)
+}
+
+// matchFrom is matchAt for a text that has nothing glued to it before floor.
+func (s *scanner) matchFrom(m *Match, i, floor int) bool {
+	before := s.text[floor:i]
+	if s.kinds&(ident.Email|ident.CNPJ) != 0 && startsWord(before, s.text[i:]) && s.matchWord(m, i) {
+		return true
 	}
 	if c := s.text[i]; c == '(' || c == '+' {
-		return s.phoneAfterSign(i)
+		return s.matchSignedPhone(m, i)
 	}
-	if !s.startsNumber(i) {
-		return Match{}, false
-	}
+	return startsNumber(before, s.text[i:]) && s.matchNumber(m, i)
+}
+
+func (s *scanner) matchNumber(m *Match, i int) bool {
 	var n number
 	n.read(s.text, i)
-	return s.identify(&n)
+	return n.describe(m, s.identify(&n))
 }
 
 // identify says what a number is. Where it could be several things, the
 // stronger evidence comes first.
-func (s *scanner) identify(n *number) (Match, bool) {
+func (s *scanner) identify(n *number) claim {
 	if n.count < minPhone {
-		return Match{}, false
+		return claim{}
 	}
 	// A PIS and a mobile number are as long as a CPF, so their labels decide.
 	if rivals := s.kinds & (ident.PIS | ident.Phone); rivals != 0 {
-		if m, ok := s.labelled(n, rivals); ok && m.valid() {
-			return m, true
+		if c := s.labelled(n, rivals); c.layout != nil && n.proves(c) {
+			return c
 		}
 	}
-	for _, l := range [...]*layout{cpf, cns, cnpj} {
-		if s.wants(l, n) && s.usual(l, n) && n.holds(l) && s.standsAlone(n, l.size, l, byDigits) {
-			return n.valid(l), true
+	for _, l := range byDigitsOrder {
+		if c := (claim{l, l.size, byDigits}); s.wants(l, n) && s.usual(l, n) && n.holds(l) && s.standsAlone(n, c) {
+			return c
 		}
 	}
-	for _, l := range [...]*layout{cns, cnpj, cpf, pis} {
-		if s.wants(l, n) && n.inOwn(l) && (!s.validOnly || n.holds(l)) && s.standsAlone(n, l.size, l, byLayout) {
-			return n.match(l, l.size), true
+	for _, l := range longestFirst {
+		if c := (claim{l, l.size, byLayout}); s.wants(l, n) && n.inOwn(l) && (!s.validOnly || n.holds(l)) && s.standsAlone(n, c) {
+			return c
 		}
 	}
 	if n.mayFollowLabel() {
-		if m, ok := s.labelled(n, s.kinds); ok {
-			return m, true
+		if c := s.labelled(n, s.kinds); c.layout != nil {
+			return c
 		}
 	}
-	if m, ok := s.phone(n, n.start, false); ok {
-		return m, true
+	if c := s.phone(n, byDigits); c.layout != nil {
+		return c
 	}
 	// One number in ten passes for a PIS, which is why it comes last.
-	if s.wants(pis, n) && s.usual(pis, n) && n.holds(pis) && s.standsAlone(n, pis.size, pis, byDigits) {
-		return n.valid(pis), true
+	if c := (claim{pis, pis.size, byDigits}); s.wants(pis, n) && s.usual(pis, n) && n.holds(pis) && s.standsAlone(n, c) {
+		return c
 	}
-	return Match{}, false
+	return claim{}
 }
+
+var (
+	// A CPF and the year after it can pass for a CNS, so the CPF is tried first.
+	byDigitsOrder = []*layout{cpf, cns, cnpj}
+	longestFirst  = []*layout{cns, cnpj, cpf, pis}
+)
 
 func (s *scanner) wants(l *layout, n *number) bool { return s.kinds&l.kind != 0 && n.count >= l.size }
 
 func (n *number) holds(l *layout) bool { return ident.Holds(l.kind, n.digits[:l.size]) }
 
-func (n *number) valid(l *layout) Match {
-	return newMatch(n.start, n.end(l.size), l.kind.Kind(), true, n.digits[:l.size])
+// proves reports whether what is claimed is valid. A phone number has no check
+// digits, and always is.
+func (n *number) proves(c claim) bool {
+	return c.why == byDigits || c.layout == phone || c.size == c.layout.size && n.holds(c.layout)
 }
 
-// match returns the first size digits, as valid or as a suspect.
-func (n *number) match(l *layout, size int) Match {
-	value := n.digits[:size]
-	valid := size == l.size && n.holds(l)
-	if size < l.size {
-		// Too short to be valid, but it joins with the number that has its zeros.
+// describe fills in m, unless c is the zero claim.
+func (n *number) describe(m *Match, c claim) bool {
+	if c.layout == nil {
+		return false
+	}
+	value := n.digits[:c.size]
+	if c.layout == phone {
+		value, _ = nationalPhone(value)
+	} else if c.size < c.layout.size {
+		// It stays a suspect, but joins with the number that has its zeros.
 		var buf [maxDigits]byte
-		if padded, v := ident.ReadCell(buf[:0], value, l.kind); v.Valid {
+		if padded, v := ident.ReadCell(buf[:0], value, c.layout.kind); v.Valid {
 			value = padded
 		}
 	}
-	return newMatch(n.start, n.end(size), l.kind.Kind(), valid, value)
+	m.set(n.start, n.end(c.size), c.layout.kind.Kind(), n.proves(c), value)
+	return true
 }
 
 // grouped reports whether the number's separators are in the usual places. A
@@ -194,22 +235,22 @@ func (n *number) mayFollowLabel() bool {
 }
 
 // labelled reads a number that follows the label of one of the kinds.
-func (s *scanner) labelled(n *number, kinds ident.Kinds) (Match, bool) {
+func (s *scanner) labelled(n *number, kinds ident.Kinds) claim {
 	if kinds &= s.label(n.start); kinds == 0 {
-		return Match{}, false
+		return claim{}
 	}
 	// "CNS ou CNPJ" tries every kind's own length before any other.
 	for _, off := range [...]int{0, 1, -1, -2} {
-		for _, l := range [...]*layout{cns, cnpj, cpf, pis} {
-			if size := l.size + off; kinds&l.kind != 0 && s.fitsLabel(l, n, size) && s.standsAlone(n, size, l, byLabel) {
-				return n.match(l, size), true
+		for _, l := range longestFirst {
+			if c := (claim{l, l.size + off, byLabel}); kinds&l.kind != 0 && s.fitsLabel(l, n, c.size) && s.standsAlone(n, c) {
+				return c
 			}
 		}
 	}
 	if kinds&ident.Phone != 0 {
-		return s.phone(n, n.start, true)
+		return s.phone(n, byLabel)
 	}
-	return Match{}, false
+	return claim{}
 }
 
 // fitsLabel reports whether the first size digits can be the labelled value.
@@ -229,7 +270,7 @@ func (s *scanner) fitsLabel(l *layout, n *number, size int) bool {
 	case size == l.size-2: // only a bare CPF that is valid with two zeros before it
 		var buf [maxDigits]byte
 		_, v := ident.ReadCell(buf[:0], n.digits[:size], l.kind)
-		return l == cpf && cuts == 0 && v.Valid && !isLetter(at(s.text, n.start-1))
+		return l == cpf && n.end(size) == n.start+size && v.Valid && !isLetter(at(s.text, n.start-1))
 	case n.with(comma, size)&^placesOf(3, 6) != 0, n.with(wrap, size).count() > 1:
 		return false
 	case cuts != 0 && cuts.last() >= l.size-1 && n.gaps[cuts.last()]&punctuation == 0:

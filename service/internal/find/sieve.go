@@ -1,9 +1,9 @@
 package find
 
 import (
+	"bytes"
+	"encoding/binary"
 	"math/bits"
-	"strings"
-	"unicode/utf8"
 
 	"example.com/sigilo.git/service/internal/ident"
 )
@@ -12,20 +12,18 @@ import (
 // gives, but tries only where an identifier has room.
 func (s *scanner) scan(dst []Match, from, to int) []Match {
 	switch {
-	case len(s.text) < minPhone && s.kinds&ident.Email == 0:
-		return dst
-	case s.kinds&(ident.Email|ident.CNPJ) != 0:
+	case s.kinds&(ident.CNPJ|ident.Phone|ident.Email) != 0:
 		return s.scanWords(dst, from, to)
-	case s.kinds&ident.Phone != 0 || s.named != 0:
-		// Their shortest numbers could fall between the samples.
-		dst, _ = s.scanNumbers(dst, from, to, to)
+	case len(s.text) < minDigits:
 		return dst
+	case len(s.text) < block || s.named != 0:
+		return s.scanRegion(dst, from, len(s.text), to)
 	}
 	return s.scanSamples(dst, from, to)
 }
 
-// Most of a text is letters that no number holds. A number with no such letter
-// just before it is ten bytes without one, and so five even-numbered bytes.
+// Most of a text is letters that no number holds. The shortest number, with the
+// byte before it, is ten bytes without one, and so five even-numbered bytes.
 const (
 	samples = 64
 	inARow  = 5
@@ -33,39 +31,36 @@ const (
 )
 
 // scanSamples is the first sieve. It looks at every second byte of a block,
-// without a branch, and hands on the few places that pass.
+// without a branch, and hands on the regions that have five open bytes in a row.
 func (s *scanner) scanSamples(dst []Match, from, to int) []Match {
 	text := s.text
-	done := from // text[from:done] has been through the second sieve
 	i := max(from-1, 0)
-	for ; i < to && i+block <= len(text); i += block - 2*(inARow-1) {
+	for i < to && i+block <= len(text) {
 		open := sample((*[block]byte)(text[i:]))
 		rows := open & (open << 1)
 		rows &= rows << 2 & (open << 4)
+		next := i + block - 2*(inARow-1)
 		for rows != 0 {
-			// The first sample is the highest bit.
-			skip := bits.LeadingZeros64(rows)
-			length := bits.LeadingZeros64(^(rows << skip))
+			skip := bits.LeadingZeros64(rows) // the first sample is the highest bit
+			length := bits.LeadingZeros64(^(open << skip))
+			start, end := max(i+2*skip-1, from), i+2*(skip+length)
+			if skip+length < samples {
+				dst = s.scanRegion(dst, start, end, to)
+			} else if skip > 0 {
+				next = i + 2*skip // the region goes on in the next block
+			} else {
+				dst, from = s.scanRegion(dst, start, len(text), min(next, to)), max(from, next)
+			}
 			rows &= 1<<(samples-skip-length) - 1
-			first, last := i+2*skip-1, i+2*(skip+length)
-			// A row that ends within the block lies between two letters.
-			size := last + 2*(inARow-1) - first
-			if skip > 0 && skip+length+inARow <= samples && sparse(text[first:], size) {
-				continue
-			}
-			if last >= done {
-				dst, done = s.scanNumbers(dst, max(first, done), last+1, to)
-			}
 		}
+		i = next
 	}
-	dst, _ = s.scanNumbers(dst, max(i-1, done), to, to)
-	return dst
+	return s.scanRegion(dst, max(i-1, from), len(text), to)
 }
 
-// sample returns a bit for each even-numbered byte that is not such a letter.
-func sample(b *[block]byte) uint64 {
-	t := &notALetter
-	var open uint64
+// sample returns a bit for each even-numbered byte that is open.
+func sample(b *[block]byte) (open uint64) {
+	t := &isOpen
 	for i := 0; i <= block-32; i += 32 {
 		p := (*[32]byte)(b[i:])
 		first := ((t[p[0]]*2+t[p[2]])*2+t[p[4]])*2 + t[p[6]]
@@ -77,23 +72,7 @@ func sample(b *[block]byte) uint64 {
 	return open
 }
 
-// sparse reports whether the first size bytes have too few digits, as dates and
-// doses do. It counts a fixed number of bytes, because a loop that stops at size
-// costs more in mispredicted branches than it saves.
-func sparse(text []byte, size int) bool {
-	const most = 20
-	if size > most || len(text) < most {
-		return false
-	}
-	var seen uint64 // in each half, a bit for each byte
-	for p, i := (*[most]byte)(text), 0; i <= most-4; i += 4 {
-		seen = seen<<4 + ((weights[p[i]]*2+weights[p[i+1]])*2+weights[p[i+2]])*2 + weights[p[i+3]]
-	}
-	digits := bits.OnesCount32(uint32(seen>>32) & (1<<most - 1) >> (most - size))
-	return digits < minDigits && bits.OnesCount32(uint32(seen)>>(most-size)) < 11
-}
-
-var notALetter = func() (table [256]uint32) {
+var isOpen = func() (table [256]uint32) {
 	for c := range table {
 		if !isLetter(byte(c)) || lookalikes[c] != 0 {
 			table[c] = 1
@@ -102,85 +81,104 @@ var notALetter = func() (table [256]uint32) {
 	return table
 }()
 
-// A weight is what a byte adds to a run of bytes that could be one number. The
-// low half of a sum of weights counts digits and the letters that pass for them;
-// the high half counts digits alone.
-const (
-	asLookalike = 1
-	asDigit     = 1 + 1<<32
-	outside     = 1 << 63
-)
+const window = 32
 
-var weights = func() (table [256]uint64) {
-	for i := range table {
-		switch c := byte(i); {
-		case isDigit(c), c == fullWidthLead:
-			table[c] = asDigit
-		case lookalikes[c] != 0:
-			table[c] = asLookalike
-		case asciiMarks[c] == 0 && c < utf8.RuneSelf && !strings.ContainsRune("\r\n\t=>+", rune(c)):
-			table[c] = outside
+// scanRegion is the second sieve, for a region that no number reaches out of. It
+// tries the first of each group of digits or letters that has enough more after
+// it, which dates and doses have not.
+func (s *scanner) scanRegion(dst []Match, from, end, to int) []Match {
+	to = min(to, end-minDigits+1)
+	for from = max(from, s.floor); from < to; {
+		digits, letters, ascii := classify(s.text[from:])
+		next := from + window
+		if next >= end {
+			inside := uint32(1<<(end-from) - 1)
+			digits, letters = digits&inside, letters&inside
 		}
-	}
-	return table
-}()
-
-// scanNumbers is the second sieve. In each run that starts in text[from:until],
-// it tries the positions that have enough digits after them. It returns where
-// the last run ends.
-func (s *scanner) scanNumbers(dst []Match, from, until, to int) ([]Match, int) {
-	fewest := uint64(minDigits) << 32
-	if s.kinds&ident.Phone != 0 {
-		fewest = minPhone << 32
-	}
-	text := s.text[:min(len(s.text), to+maxNumber+2)]
-	for until = min(until, to); from < until; from++ {
-		i, sum := from, uint64(0)
-		for ; from < len(text) && weights[text[from]] != outside; from++ {
-			sum += weights[text[from]]
+		if !ascii && bytes.IndexByte(s.text[from:min(next, end)], fullWidthLead) >= 0 {
+			dst = s.try(dst, from, min(next, to))
+			from = max(next, s.floor)
+			continue
 		}
-		// Only a number of full length may have letters for digits.
-		for ; i < to && (sum >= fewest || sum >= 2<<32 && uint32(sum) >= 11); i++ {
-			c := text[i]
-			sum -= weights[c]
-			if i < s.floor || weights[c] == 0 && c != '(' && c != '+' || i > s.floor && inside(text, i) {
+		for starts := digits&^(digits<<1) | letters&^(letters<<1); starts != 0; starts &= starts - 1 {
+			k := bits.TrailingZeros32(starts)
+			if next >= end && !enough(digits>>k, letters>>k) || from+k >= to {
+				break
+			}
+			if c := s.text[from+k]; isLetter(c) && (lookalikes[c] == 0 || isOpen[s.text[from+k+1]] == 0) {
 				continue
 			}
-			if m, ok := s.matchAt(i); ok {
-				dst, s.floor = append(dst, m), m.End
-				if from-m.End < minPhone {
-					break
-				}
+			var found bool
+			if dst, found = s.appendAt(dst, from+k); found {
+				next = s.floor
+				break
+			}
+		}
+		from = next
+	}
+	return dst
+}
+
+// enough reports whether these digits and letters could make a number: only one
+// of full length may have letters, and the shortest has no separators.
+func enough(digits, letters uint32) bool {
+	row := digits & (digits >> 1)
+	row &= row >> 2
+	row &= row >> 4 & (digits >> 8)
+	return row != 0 || bits.OnesCount32(digits) > minDigits || digits != 0 && bits.OnesCount32(digits|letters) >= cpf.size
+}
+
+// classify returns a bit for each of the next 32 bytes that is a digit, and one
+// for each that is a letter, from the lowest bit up. It takes eight at a time.
+func classify(text []byte) (digits, letters uint32, ascii bool) {
+	const (
+		ones   = 0x0101010101010101
+		tops   = 0x80 * ones
+		gather = 0x0002040810204081 // moves each byte's top bit into the top byte
+	)
+	if len(text) < window {
+		var padded [window]byte
+		copy(padded[:], text)
+		text = padded[:]
+	}
+	var all uint64
+	for p, i := (*[window]byte)(text), 0; i <= window-8; i += 8 {
+		word := binary.LittleEndian.Uint64(p[i:])
+		// Adding 0x80-c to a byte sets its top bit if the byte is at least c.
+		low, plain := word&^tops, ^word&tops
+		lower := low | 0x20*ones
+		digit := (low + (0x80-'0')*ones) &^ (low + (0x80-'9'-1)*ones) & plain
+		letter := (lower + (0x80-'a')*ones) &^ (lower + (0x80-'z'-1)*ones) & plain
+		digits = digits>>8 | uint32(digit*gather>>56)<<24
+		letters = letters>>8 | uint32(letter*gather>>56)<<24
+		all |= word
+	}
+	return digits, letters, all&tops == 0
+}
+
+// scanWords is the sieve for the kinds that are short, or hold letters. It goes
+// by words, and tries in full those that could be an address or a CNPJ.
+func (s *scanner) scanWords(dst []Match, from, to int) []Match {
+	text := s.text[:min(len(s.text), to+maxLocal+4)]
+	for i := from; i < to; i++ {
+		start, digits, special := i, 0, false
+		for ; i < len(text) && text[i] > ' '; i++ {
+			if c := text[i]; isDigit(c) {
+				digits++
+			} else if c == '@' || c == fullWidthLead {
+				special = true
+			}
+		}
+		if special || digits >= 2 && i-start >= cnpj.size {
+			dst = s.try(dst, start, min(i, to))
+			continue
+		}
+		for j := start; j < min(i, to); j++ {
+			c, previous := text[j], at(text, j-1)
+			if j >= s.floor && (isDigit(c) && !isDigit(previous) || lookalikes[c] != 0 && !isLetter(previous) || c == '(' || c == '+' || j == s.floor) {
+				dst, _ = s.appendAt(dst, j)
 			}
 		}
 	}
-	return dst, from
-}
-
-// inside reports whether text[i] is plainly in the middle of a word or a number.
-func inside(text []byte, i int) bool {
-	previous, c := text[i-1], text[i]
-	return isLetter(previous) && isLetter(c) ||
-		isDigit(previous) && isDigit(c) && at(text, i-3) != '%' && at(text, i-6) != '*'
-}
-
-// scanWords tries in full the words that could be an e-mail address or a
-// lettered CNPJ, and leaves what is between them to scanNumbers.
-func (s *scanner) scanWords(dst []Match, from, to int) []Match {
-	text := s.text[:min(len(s.text), to+maxLocal+1)]
-	done := from
-	for i := from; i < to; i++ {
-		start, digits, address := i, 0, false
-		for ; i < len(text) && text[i] > ' '; i++ {
-			digits += int(weights[text[i]] >> 32 & 1)
-			address = address || text[i] == '@'
-		}
-		if address || digits >= 2 && i-start >= cnpj.size {
-			dst, _ = s.scanNumbers(dst, done, start, start)
-			done = min(i, to)
-			dst = s.try(dst, start, done)
-		}
-	}
-	dst, _ = s.scanNumbers(dst, done, to, to)
 	return dst
 }

@@ -14,27 +14,22 @@ const (
 	maxDomain = 255
 )
 
-// wordAt returns the identifier with letters that starts at text[i], if one
-// does: an e-mail address or an alphanumeric CNPJ.
-func (s *scanner) wordAt(i int) (Match, bool) {
-	c := s.text[i]
-	if !isAlnum(c) && c != '_' && accentedAt(s.text[i:]) == 0 {
-		return Match{}, false
-	}
-	before := s.text[s.floor:i]
-	inWord := isDigit(back(before, 1)) || endsInLetter(before)
-	if inWord && !s.endsPartialCNS(i) || s.inPartialCNS(i) {
-		return Match{}, false
-	}
+// startsWord reports whether text starts with the first character of a word.
+func startsWord(before, text []byte) bool {
+	return (isAlnum(text[0]) || text[0] == '_' || accentedAt(text) > 0) && !isDigit(back(before, 1)) && !endsInLetter(before)
+}
+
+// matchWord reads the identifiers that have letters: an e-mail address, or an
+// alphanumeric CNPJ.
+func (s *scanner) matchWord(m *Match, i int) bool {
 	if s.kinds&ident.Email != 0 {
 		if size := emailSize(s.text[i:]); size > 0 {
-			return newMatch(i, i+size, api.KindEmail, true, nil), true
+			m.set(i, i+size, api.KindEmail, true, nil)
+			return true
 		}
 	}
-	if s.kinds&ident.CNPJ != 0 {
-		return s.letteredCNPJ(i)
-	}
-	return Match{}, false
+	n := number{start: i}
+	return s.kinds&ident.CNPJ != 0 && n.describe(m, s.letteredCNPJ(&n))
 }
 
 // emailSize returns the size of the address that text starts with, or 0.
@@ -76,11 +71,10 @@ func nameSize(text []byte, signs string) (size int) {
 	return size
 }
 
-// letteredCNPJ reads a CNPJ with letters. Words and codes look like one too
+// letteredCNPJ reads into n a CNPJ with letters. Words and codes look like one too
 // easily, so its separators can only be the official ones.
-func (s *scanner) letteredCNPJ(start int) (Match, bool) {
-	n := number{start: start}
-	i, letters, lower := start, 0, false
+func (s *scanner) letteredCNPJ(n *number) claim {
+	i, letters, lower := n.start, 0, false
 	for ; n.count < cnpj.size; n.count, i = n.count+1, i+1 {
 		if mark := cnpj.own[n.count]; mark != 0 && asciiMarks[at(s.text, i)] == mark {
 			n.cut(n.count, mark)
@@ -90,25 +84,25 @@ func (s *scanner) letteredCNPJ(start int) (Match, bool) {
 		if isLetter(c) && n.count < 12 {
 			letters, lower, c = letters+1, lower || c >= 'a', c&^0x20
 		} else if !isDigit(c) {
-			return Match{}, false
+			return claim{}
 		}
-		n.digits[n.count], n.ends[n.count] = c, uint8(i+1-start)
+		n.digits[n.count], n.ends[n.count] = c, uint8(i+1-n.start)
 	}
 	// CPF52998224725 is a label and a number, whatever else it passes for.
 	if letters == 0 || ident.Labelled(n.digits[:leading(n.digits[:], isLetter)]) != 0 {
-		return Match{}, false
+		return claim{}
 	}
-	why := byDigits
+	c := claim{cnpj, cnpj.size, byDigits}
 	switch {
 	case n.inOwn(cnpj):
-		why = byLayout
-	case s.label(start)&ident.CNPJ != 0:
-		why = byLabel
+		c.why = byLayout
+	case s.label(n.start)&ident.CNPJ != 0:
+		c.why = byLabel
 	case lower || !n.holds(cnpj):
-		return Match{}, false
+		return claim{}
 	}
-	if s.validOnly && !n.holds(cnpj) || !s.standsAlone(&n, cnpj.size, cnpj, why) {
-		return Match{}, false
+	if s.validOnly && !n.holds(cnpj) || !s.standsAlone(n, c) {
+		return claim{}
 	}
-	return n.match(cnpj, cnpj.size), true
+	return c
 }
