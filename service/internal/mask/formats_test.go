@@ -55,6 +55,7 @@ var samples = map[string]string{
 	"json: a comment and a comma":   "// export\n{\"cpf\": «123456797→\"[CPF]\"»,}",
 	"xml: names":                    `<?xml version="1.0"?><p nuCpf="«123456797»" n="123456797"><ns:cpf> «123456797» </ns:cpf><cns><numero>«7E+14→[CNS]»</numero></cns><n>123456797</n></p>`,
 	"xml: references":               `<a>&#10;«5&#50;9.982.247&#x2D;25»&amp;«12345678909»<![CDATA[<«52998224725»]]><!-- «52998224725» --></a>`,
+	"xml: brackets":                 `<a>[«52998224725→[CPF] »]></a>`,
 	"xml: neighbours":               `<r><a>«52998224725»</a><b>5</b><n_«52998224725→CPF»/></r>`,
 	"xml: FHIR and CDA":             `<P><identifier><system value="https://saude.gov.br/fhir/sid/cpf"/><value value="«12345678900»"/></identifier><identifier><value value="12345678900"/></identifier><id root="2.16.840.1.113883.13.237" extension="«12345678900»"/></P>`,
 	"xml: HTML":                     "<html><b>CPF:</b>&nbsp;«12345678900»<br><table><tr><th>n<th>CPF<tr><td>123456797<td><i>«123456797»</i></table></html>",

@@ -52,6 +52,13 @@ func Read(in *stream.Stream) {
 	r.name.Spell = func(dst, _ []byte, m find.Match) ([]byte, error) { // a name cannot hold brackets
 		return stream.AppendKind(dst, m.Kind), nil
 	}
+	r.value.Spell = func(dst, text []byte, m find.Match) ([]byte, error) {
+		dst, err := in.Job().Placeholder(dst, text, m)
+		if bytes.HasPrefix(text[m.End:], []byte("]>")) {
+			dst = append(dst, ' ') // or its bracket would make "]]>"
+		}
+		return dst, err
+	}
 	lexer := NewLexer(in)
 	pushed := false // whether the last start tag is on the stack
 	for {

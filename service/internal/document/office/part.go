@@ -23,7 +23,7 @@ type part struct {
 
 	runNameEnd  int64 // of the open run's tag
 	keepsSpaces bool  // it says xml:space
-	breakStart  int64
+	hyphenStart int64
 
 	tables []*grid // the open ones, in a document
 
@@ -122,7 +122,7 @@ func (p *part) openElement(token markup.Token) {
 			p.separate("\t", token.Start, token.Start)
 		}
 	case "noBreakHyphen":
-		p.breakStart = token.Start
+		p.hyphenStart = token.Start - int64(len("<"))
 	case "tbl":
 		p.endText(0)
 		p.tables = append(p.tables, &grid{columns: table.NewColumns(&p.job.Names)})
@@ -177,7 +177,7 @@ func (p *part) closeElement(token markup.Token) {
 	p.current = nil
 	switch name := p.element(); name {
 	case "noBreakHyphen":
-		p.separate("-", p.breakStart, token.End)
+		p.separate("-", p.hyphenStart, token.End)
 	case "p":
 		p.deleted.End()
 		p.code.End()
