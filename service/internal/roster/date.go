@@ -43,6 +43,14 @@ type calendar struct {
 
 func (c calendar) read(cell string) date {
 	cell = withoutTime(cell)
+	if len(cell) == len(time.DateOnly) { // the two usual spellings need no splitting into words
+		if cell[2] == '/' && cell[5] == '/' && isDigits(cell[:2]+cell[3:5]+cell[6:]) {
+			return c.dayFirst(number(cell[:2]), number(cell[3:5]), cell[6:])
+		}
+		if cell[4] == '-' && cell[7] == '-' && isDigits(cell[:4]+cell[5:7]+cell[8:]) {
+			return c.build(cell[:4], number(cell[5:7]), number(cell[8:]))
+		}
+	}
 	if whole, fraction := cutFraction(cell); isDigits(whole) && (fraction == "" || isDigits(fraction)) {
 		return c.fromNumber(whole)
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 const rejectFormula = "name: the cell shows a spreadsheet's error; fix its formula"
@@ -23,8 +24,8 @@ func (rec record) blank() bool {
 // read takes a patient from the cells of a row.
 func (h *header) read(rec record, dates calendar) (Row, order) {
 	name, surname := h.value(rec.cells, roleName), h.value(rec.cells, roleSurname)
-	if name != "" && !strings.HasSuffix(strings.ToLower(" "+name), strings.ToLower(" "+surname)) {
-		name = trim(name + " " + surname)
+	if name != "" && surname != "" && !strings.HasSuffix(strings.ToLower(" "+name), strings.ToLower(" "+surname)) {
+		name += " " + surname
 	}
 	row := Row{Line: rec.line, Reject: rec.broken}
 	row.Patient.Name = name
@@ -76,16 +77,22 @@ func trim(cell string) string {
 var placeholders = []string{
 	"n", "na", "nd", "ni", "sn", "si", "x", "nan", "nat", "null", "nulo", "none", "nenhum", "vazio", "unknown", "desconhecido",
 	"ignorado", "ignorada", "nao", "naoinformado", "naoinformada", "naoconsta", "naopossui", "naotem", "naoseaplica",
-	"seminformacao", "semcpf", "semcns", "semdocumento",
+	"não", "nãoinformado", "nãoinformada", "nãoconsta", "nãopossui", "nãotem", "nãoseaplica",
+	"seminformacao", "seminformação", "semcpf", "semcns", "semdocumento",
 }
 
 // isPlaceholder reports whether a cell says that there is no value: by a word
 // such as N/A, or by holding only zeros and punctuation.
 func isPlaceholder(cell string) bool {
-	const longest = 20
-	if len(cell) > longest || strings.ContainsAny(cell, "123456789") {
-		return false
+	const longest = 16
+	letters := make([]byte, 0, 32)
+	for _, r := range cell {
+		if len(letters) > longest || r != '0' && unicode.IsDigit(r) {
+			return false
+		}
+		if unicode.IsLetter(r) {
+			letters = utf8.AppendRune(letters, unicode.ToLower(r))
+		}
 	}
-	text := strings.Trim(strings.Join(words(cell), ""), "0")
-	return text == "" || slices.Contains(placeholders, text)
+	return len(letters) == 0 || slices.Contains(placeholders, string(letters))
 }
