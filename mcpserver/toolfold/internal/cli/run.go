@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -65,6 +66,9 @@ func runScript(ctx context.Context, app *App, opts *runOptions, path string) err
 	}
 	if err != nil {
 		return fmt.Errorf("%w; run takes a script's file, or - for stdin", err)
+	}
+	if len(bytes.TrimSpace(script)) == 0 {
+		return errors.New("the script is empty")
 	}
 	box, err := opts.open(app)
 	if err != nil {

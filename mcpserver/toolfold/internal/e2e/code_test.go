@@ -118,6 +118,7 @@ func TestRun(t *testing.T) {
 		{"await tools.a.state()", "--trace", 2, "blocked"},
 		{"throw new Error('state' in tools.a)", "--trace", 1, "Error: false"},
 		{"await tools.dead.x()", "--trace", 3, "dead"},
+		{" \n", "--trace", 2, "empty"},
 		{"\nnull.x", "--trace", 1, "at line 2: null.x"},
 		{"for (;;) await tools.a.echo()", "--max-calls=2", 1, "call limit"},
 	} {
