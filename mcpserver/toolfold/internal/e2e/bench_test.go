@@ -136,8 +136,6 @@ func BenchmarkProcessesAndMemory(b *testing.B) {
 	d := workstation(b)
 	windows := []*window{d.serve(), d.serve(), d.serve()}
 	w := windows[0]
-	w.tools()
-	b.ReportMetric(residentMB(b, w.process.Pid), "idle-gateway-MB")
 	for _, w := range windows {
 		w.expect(false, "memory/", "search_tools", `{"query":"read the knowledge graph"}`)
 		w.expect(false, "{}", "call_tool", `{"id":"memory/read_graph"}`)
@@ -151,13 +149,14 @@ func BenchmarkProcessesAndMemory(b *testing.B) {
 		for range calls {
 			w.expect(false, "{}", "call_tool", `{"id":"memory/read_graph"}`)
 		}
+		time.Sleep(time.Second) // to be idle
 		return residentMB(b, w.process.Pid), residentMB(b, hub)
 	}
 	// The first calls let the heap reach its working size.
 	gatewayBefore, hubBefore := after(1000)
 	gatewayAfter, hubAfter := after(10_000)
-	b.ReportMetric(gatewayAfter, "busy-gateway-MB")
-	b.ReportMetric(hubAfter, "busy-hub-MB")
+	b.ReportMetric(gatewayAfter, "idle-gateway-MB")
+	b.ReportMetric(hubAfter, "idle-hub-MB")
 	b.ReportMetric(gatewayAfter-gatewayBefore, "gateway-growth-MB")
 	b.ReportMetric(hubAfter-hubBefore, "hub-growth-MB")
 

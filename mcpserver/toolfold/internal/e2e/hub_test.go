@@ -92,6 +92,12 @@ func TestAKilledHubHealsAndLeavesNothing(t *testing.T) {
 	if calls := strings.Join(d.journal("a", "call"), " "); calls != "echo wait state" {
 		t.Errorf("these ran: %s", calls)
 	}
+
+	// Between calls, the window notices neither a kill nor a stop.
+	d.killHub()
+	w.expect(false, `"calls":1`, "read_tool", `{"id":"a/state"}`)
+	d.expect(0, "", "hub", "stop")
+	w.expect(false, `"calls":1`, "read_tool", `{"id":"a/state"}`)
 }
 
 func TestANewerProgramReplacesTheHubOnce(t *testing.T) {
@@ -123,9 +129,7 @@ func TestTheHubEndsWhenIdle(t *testing.T) {
 	d.expect(0, "", "list")
 	w := d.serve()
 	w.expect(false, "{}", "read_tool", `{"id":"a/echo"}`)
-	if clients := d.hub().Clients; clients < 1 {
-		t.Errorf("an open window must hold the hub, which has %d clients", clients)
-	}
+	fakeserver.Await(t, "the window holds the hub", func() bool { return d.hub().Clients == 1 })
 	w.Close()
 	fakeserver.Await(t, "the hub ends its servers", func() bool { return d.alive() == 0 })
 }

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
@@ -25,6 +26,9 @@ import (
 // patience is how long a list or a search waits for a server that is not cached.
 // Codex allows a gateway ten seconds in all.
 const patience = 8 * time.Second
+
+// quiet is how long after a request the gateway gives back its spare memory.
+const quiet = 500 * time.Millisecond
 
 // Options configure a gateway.
 type Options struct {
@@ -57,6 +61,9 @@ func Serve(ctx context.Context, box *toolbox.Box, in io.Reader, out io.Writer, o
 	g := &gateway{Options: opts, box: box}
 	sweep()
 	defer g.spill.remove()
+	// A gateway is mostly idle, and there is one for each window.
+	trim := time.AfterFunc(quiet, debug.FreeOSMemory)
+	defer trim.Stop()
 
 	server := mcp.NewServer(&mcp.Implementation{Name: "toolfold", Version: opts.Version}, &mcp.ServerOptions{
 		Instructions: opts.Mode.instructions(inv),
@@ -68,6 +75,7 @@ func Serve(ctx context.Context, box *toolbox.Box, in io.Reader, out io.Writer, o
 		return func(call context.Context, method string, req mcp.Request) (mcp.Result, error) {
 			call, cancel := context.WithCancel(call)
 			defer cancel()
+			defer trim.Reset(quiet)
 			defer context.AfterFunc(ctx, cancel)() // The SDK would wait for the call.
 			switch req := req.(type) {
 			case *mcp.ListToolsRequest:

@@ -5,18 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
-	"net"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"sync"
-	"time"
+	"sync/atomic"
 
 	"github.com/gofrs/flock"
 
 	"example.com/sigilo.git/mcpserver/toolfold/internal/catalog"
-	"example.com/sigilo.git/mcpserver/toolfold/internal/proctree"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/upstream"
 )
 
@@ -26,6 +20,7 @@ var (
 	ErrUnavailable = errors.New("cannot use the hub")
 
 	errNotRunning = errors.New("the hub is not running")
+	errUnsent     = errors.New("the hub has gone")
 	errLost       = errors.New("the hub stopped; the call may have run, and was not repeated")
 )
 
@@ -34,6 +29,8 @@ var (
 // keeps the hub from going idle.
 type Client struct {
 	Version string
+
+	spare atomic.Pointer[conn] // from the last call; dialling is a third of a call's cost
 
 	mu   sync.Mutex
 	held *conn
@@ -65,13 +62,16 @@ func (c *Client) forward(ctx context.Context, req request, progress func(upstrea
 		}
 		c.hold(ctx)
 		r, err := conn.ask(ctx, req, progress)
+		if err != nil || ctx.Err() != nil || !c.spare.CompareAndSwap(nil, conn) {
+			conn.Close()
+		}
 		switch {
 		case err != nil && ctx.Err() != nil:
 			return nil, fmt.Errorf("%w; the call may have run, and was not repeated", context.Cause(ctx))
+		case errors.Is(err, errUnsent) || r.Unsent:
+			continue
 		case err != nil:
 			return nil, errLost
-		case r.Unsent:
-			continue
 		case r.Changed:
 			return nil, upstream.ErrChanged
 		case r.Protocol != nil:
@@ -98,6 +98,7 @@ func (c *Client) hold(ctx context.Context) {
 	c.held = held
 	go func() {
 		_, _ = held.ask(context.Background(), request{Op: opHold}, nil) // It ends with the hub.
+		held.Close()
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		c.held = nil
@@ -106,6 +107,9 @@ func (c *Client) hold(ctx context.Context) {
 
 // Close lets the hub go idle.
 func (c *Client) Close() {
+	if conn := c.spare.Swap(nil); conn != nil {
+		conn.Close()
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.held != nil {
@@ -114,11 +118,14 @@ func (c *Client) Close() {
 }
 
 // connect returns a connection to a hub, which it starts or replaces if need be.
-func (c *Client) connect(ctx context.Context) (*conn, error) {
-	conn, err := dial(ctx)
+func (c *Client) connect(ctx context.Context) (conn *conn, err error) {
+	if conn = c.spare.Swap(nil); conn == nil {
+		conn, err = dial(ctx)
+	}
 	if err == nil && installed(c.Version).replaces(conn.build) {
 		// One that is busy stays, and is asked again at the next call.
 		_, _ = conn.ask(ctx, request{Op: opRetire}, nil)
+		conn.Close()
 		conn, err = dial(ctx)
 	}
 	if errors.Is(err, errNotRunning) {
@@ -131,52 +138,6 @@ func (c *Client) connect(ctx context.Context) (*conn, error) {
 		return nil, context.Cause(ctx)
 	}
 	return nil, fmt.Errorf("%w: %w", ErrUnavailable, err)
-}
-
-func start(ctx context.Context) (*conn, error) {
-	f, err := locate()
-	if err != nil {
-		return nil, err
-	}
-	// Of several callers, one starts the hub and the others find it.
-	lock, err := f.lock(ctx, startLock)
-	if err != nil {
-		return nil, err
-	}
-	defer lock.Close()
-	if conn, err := dial(ctx); !errors.Is(err, errNotRunning) {
-		return conn, err
-	}
-
-	exe, err := os.Executable()
-	if err != nil {
-		return nil, err
-	}
-	log, err := openLog(f.path(logName))
-	if err != nil {
-		return nil, err
-	}
-	defer log.Close()
-	// The hub outlives its starter, so it keeps neither its secrets nor its folder.
-	cmd := exec.Command(exe, "hub", "run")
-	cmd.Env = append(upstream.BasicEnviron(), "TOOLFOLD_HOME="+filepath.Dir(f.dir), idleVariable+"="+os.Getenv(idleVariable))
-	cmd.Dir, cmd.Stderr = string(filepath.Separator), log
-	proctree.Detach(cmd)
-	if err := cmd.Start(); err != nil {
-		return nil, err
-	}
-	exited := make(chan error, 1)
-	go func() { exited <- cmd.Wait() }()
-	for {
-		select {
-		case <-exited:
-			return nil, errors.New("it did not start; see toolfold hub logs")
-		case <-time.After(poll):
-		}
-		if conn, err := dial(ctx); !errors.Is(err, errNotRunning) {
-			return conn, err
-		}
-	}
 }
 
 // Report returns the status of the hub, and does not start one.
@@ -215,52 +176,7 @@ func control(ctx context.Context, op string) (json.RawMessage, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer conn.Close()
 	r, err := conn.ask(ctx, request{Op: op}, nil)
 	return r.Result, err
-}
-
-// A conn is a connection that a hub has greeted.
-type conn struct {
-	net.Conn
-	in    *json.Decoder
-	build build
-}
-
-func dial(ctx context.Context) (*conn, error) {
-	f, err := locate()
-	if err != nil {
-		return nil, err
-	}
-	socket, err := new(net.Dialer).DialContext(ctx, "unix", f.socket)
-	if err == nil {
-		c := &conn{Conn: socket, in: json.NewDecoder(socket)}
-		defer context.AfterFunc(ctx, func() { c.Close() })()
-		if err = c.in.Decode(&c.build); err == nil {
-			return c, nil
-		}
-		c.Close()
-	}
-	switch {
-	case ctx.Err() != nil:
-		return nil, context.Cause(ctx)
-	case errors.Is(err, fs.ErrPermission):
-		return nil, err
-	}
-	return nil, errNotRunning
-}
-
-// ask sends the connection's one request, and closes it after the answer.
-func (c *conn) ask(ctx context.Context, req request, progress func(upstream.Progress)) (reply, error) {
-	defer c.Close()
-	defer context.AfterFunc(ctx, func() { c.Close() })()
-	if err := send(c, req); err != nil {
-		return reply{}, err
-	}
-	for {
-		var r reply
-		if err := c.in.Decode(&r); err != nil || r.Progress == nil {
-			return r, err
-		}
-		progress(*r.Progress)
-	}
 }

@@ -2,8 +2,8 @@
 // One process, started on demand, holds an [upstream.Pool] behind a private
 // socket. It reads no config and applies no policy: its callers have done both.
 //
-// A connection carries one request, as lines of JSON. The hub greets first, so
-// a caller that was not greeted knows that nothing ran. Hanging up cancels.
+// A connection carries one request at a time, as lines of JSON. The hub greets
+// first, so a caller that was not greeted knows that nothing ran. Hanging up cancels.
 package hub
 
 import (

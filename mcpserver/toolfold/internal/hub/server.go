@@ -2,10 +2,8 @@ package hub
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net"
 	"os"
 	"sync"
@@ -35,10 +33,12 @@ type server struct {
 	stop    context.CancelCauseFunc
 	stopped chan struct{} // closed once the servers are gone
 
-	mu             sync.Mutex
-	clients, calls int
-	idle           time.Duration
-	idleTimer      *time.Timer
+	mu           sync.Mutex
+	conns, holds int  // all connections, and those that only hold the hub
+	calls        int  // in flight
+	called       bool // since the ledger was last updated
+	idle         time.Duration
+	idleTimer    *time.Timer
 }
 
 // Serve runs the hub until ctx ends, it is told to stop, or it has been idle.
@@ -92,7 +92,7 @@ func (s *server) run(ctx context.Context, listener net.Listener) {
 	s.idleTimer = time.AfterFunc(max(s.idle, patience), func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		if s.clients == 0 {
+		if s.conns == 0 {
 			s.stop(errors.New("idle"))
 		}
 	})
@@ -128,90 +128,18 @@ func (s *server) watch(ctx context.Context) {
 				s.stop(err)
 			}
 		}
-		s.ledger.update()
+		if s.calledLately() {
+			s.ledger.update() // A call may have started a process.
+		}
 	}
 }
 
-// count adjusts the number of clients and calls. It reports whether the hub
-// still runs: if so, neither idleness nor retirement will stop it under them.
-func (s *server) count(ctx context.Context, clients, calls int) bool {
+func (s *server) calledLately() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.calls += calls
-	if s.clients += clients; s.clients == 0 {
-		s.idleTimer.Reset(s.idle)
-	}
-	return ctx.Err() == nil
-}
-
-func (s *server) handle(ctx context.Context, conn net.Conn) {
-	defer conn.Close()
-	// A client that has stopped reading or writing must not keep a stopping hub.
-	defer context.AfterFunc(ctx, func() { _ = conn.SetDeadline(time.Now().Add(time.Second)) })()
-	defer s.count(ctx, -1, 0)
-	var req request
-	if !s.count(ctx, 1, 0) || send(conn, s.build) != nil || json.NewDecoder(conn).Decode(&req) != nil {
-		return
-	}
-	connected, hungUp := context.WithCancel(ctx)
-	defer hungUp()
-	go func() {
-		_, _ = io.Copy(io.Discard, conn)
-		hungUp()
-	}()
-
-	var r reply
-	switch req.Op {
-	case opCall, opList:
-		r = reply{Unsent: true}
-		if s.count(ctx, 0, 1) {
-			r = s.forward(connected, conn, req)
-		}
-		s.count(ctx, 0, -1)
-		if r.Error != "" && ctx.Err() != nil {
-			r.Error = errLost.Error()
-		}
-	case opHold:
-		<-connected.Done()
-	case opStatus:
-		s.mu.Lock()
-		r.Result, _ = json.Marshal(Status{true, os.Getpid(), s.build.Version, s.since, s.clients - 1, s.pool.Running()})
-		s.mu.Unlock()
-	case opStop, opRetire:
-		s.mu.Lock()
-		if req.Op == opStop || s.calls == 0 {
-			s.stop(errors.New("asked to " + req.Op))
-		}
-		s.mu.Unlock()
-		if ctx.Err() != nil {
-			<-s.stopped
-			_ = conn.SetDeadline(time.Now().Add(time.Second))
-		}
-	default:
-		r.Error = "the hub is of another version: run toolfold hub stop"
-	}
-	_ = send(conn, r) // The client has left.
-}
-
-func (s *server) forward(ctx context.Context, conn net.Conn, req request) (r reply) {
-	var err error
-	if req.Op == opList {
-		var list catalog.Server
-		if list, err = s.pool.List(ctx, req.Call.Target); err == nil {
-			r.Result, err = catalog.Marshal([]catalog.Server{list})
-		}
-	} else {
-		var progress func(upstream.Progress)
-		if req.Progress {
-			progress = func(p upstream.Progress) { _ = send(conn, reply{Progress: &p}) }
-		}
-		r.Result, err = s.pool.Call(ctx, req.Call, progress)
-	}
-	if r.Changed = errors.Is(err, upstream.ErrChanged); err != nil && !r.Changed && !errors.As(err, &r.Protocol) {
-		r.Error = err.Error()
-		s.log.printf(req.Call.Config.Name, "%v", err)
-	}
-	return r
+	called := s.called
+	s.called = s.calls > 0
+	return called
 }
 
 // lock takes one of the hub's locks, which the system frees if its holder dies.
