@@ -45,7 +45,9 @@ func (s *scanner) scanSamples(dst []Match, from, to int) []Match {
 			length := bits.LeadingZeros64(^(open << skip))
 			start, end := max(i+2*skip-1, from), i+2*(skip+length)
 			if skip+length < samples {
-				dst = s.scanRegion(dst, start, end, to)
+				if !sparse(text[start:], end-start) {
+					dst = s.scanRegion(dst, start, end, to)
+				}
 			} else if skip > 0 {
 				next = i + 2*skip // the region goes on in the next block
 			} else {
@@ -81,6 +83,38 @@ var isOpen = func() (table [256]uint32) {
 	return table
 }()
 
+// These repeat a bit in each byte of a word.
+const (
+	ones = 0x0101010101010101
+	tops = 0x80 * ones
+)
+
+// sparse reports whether the first size bytes have too few digits for a number,
+// as dates and doses do. To be quick, it takes some other bytes for digits too.
+func sparse(text []byte, size int) bool {
+	if uint(size) >= uint(len(firstBytes)) || len(text) < 24 {
+		return false
+	}
+	var digits, letters uint64 // a bit for each byte, three to a byte
+	add := func(word uint64, shift int) {
+		digits |= (word<<2&(word<<3)&^(word|word<<1) | word&(word<<1)&(word<<2)) & tops >> shift // 0011…, 111…
+		letters |= word << 1 &^ word & tops >> shift                                             // 01…
+	}
+	add(binary.LittleEndian.Uint64(text), 0)
+	add(binary.LittleEndian.Uint64(text[8:]), 1)
+	add(binary.LittleEndian.Uint64(text[16:]), 2)
+	inside := firstBytes[size]
+	return max(bits.OnesCount64(digits&inside)+2, bits.OnesCount64((digits|letters)&inside)) < minDigits+2
+}
+
+// firstBytes has, for each size, the bits that sparse gives to that many bytes.
+var firstBytes = func() (table [25]uint64) {
+	for i := range 24 {
+		table[i+1] = table[i] | 0x80<<(i%8*8)>>(i/8)
+	}
+	return table
+}()
+
 const window = 32
 
 // scanRegion is the second sieve, for a region that no number reaches out of. It
@@ -109,7 +143,10 @@ func (s *scanner) scanRegion(dst []Match, from, end, to int) []Match {
 				continue
 			}
 			var found bool
-			if dst, found = s.appendAt(dst, from+k); found {
+			if dst, found = s.shortcut(dst, from+k, digits>>k); !found {
+				dst, found = s.appendAt(dst, from+k)
+			}
+			if found {
 				next = s.floor
 				break
 			}
@@ -131,11 +168,7 @@ func enough(digits, letters uint32) bool {
 // classify returns a bit for each of the next 32 bytes that is a digit, and one
 // for each that is a letter, from the lowest bit up. It takes eight at a time.
 func classify(text []byte) (digits, letters uint32, ascii bool) {
-	const (
-		ones   = 0x0101010101010101
-		tops   = 0x80 * ones
-		gather = 0x0002040810204081 // moves each byte's top bit into the top byte
-	)
+	const gather = 0x0002040810204081 // moves each byte's top bit into the top byte
 	if len(text) < window {
 		var padded [window]byte
 		copy(padded[:], text)

@@ -1,0 +1,137 @@
+//go:build linux
+
+package e2e
+
+import (
+	"bytes"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"syscall"
+	"testing"
+	"time"
+
+	"example.com/sigilo.git/skills/e2e/harness"
+)
+
+const notesSize = 100_000_000
+
+// writeNotes returns the path of 100 MB of synthetic clinical notes.
+func writeNotes(b *testing.B) string {
+	if err := harness.Build("./service/internal/notegen/writenotes"); err != nil {
+		b.Fatal(err)
+	}
+	file, err := os.Create(filepath.Join(b.TempDir(), "notes.txt"))
+	if err != nil {
+		b.Fatal(err)
+	}
+	defer file.Close()
+	cmd := harness.Embedded(b).Command("writenotes", "-bytes", strconv.Itoa(notesSize))
+	cmd.Stdout = file
+	timeCommand(b, cmd)
+	return file.Name()
+}
+
+// A cost is what a command took, with the processes that it waited for.
+type cost struct {
+	wall, cpu time.Duration
+	peakMB    float64 // resident, of the largest process
+}
+
+func timeCommand(b *testing.B, cmd *exec.Cmd) cost {
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
+	start := time.Now()
+	if err := cmd.Run(); err != nil {
+		b.Fatalf("%s: %v\n%s", cmd, err, &stderr)
+	}
+	state := cmd.ProcessState
+	return cost{time.Since(start), state.UserTime() + state.SystemTime(), float64(state.SysUsage().(*syscall.Rusage).Maxrss) / 1024}
+}
+
+// BenchmarkMaskAgainstRipgrep masks the notes into a file: sigilo through the
+// SDK and an embedded service, and ripgrep with a pattern that checks no digits
+// and knows only the standard layouts. They take turns, and each has its best run.
+func BenchmarkMaskAgainstRipgrep(b *testing.B) {
+	const pattern = `\b(?:\d{3}\.?\d{3}\.?\d{3}-?\d{2}|\d{3} ?\d{4} ?\d{4} ?\d{4})\b`
+	if _, err := exec.LookPath("rg"); err != nil {
+		b.Skip("needs ripgrep")
+	}
+	user, notes := harness.Embedded(b), writeNotes(b)
+	commands := [][]string{
+		{"sigilo", "mask", notes},
+		{"rg", "-P", "-r", "[ID]", "--no-unicode", "--passthru", pattern, notes},
+	}
+	var best [2]cost
+	for b.Loop() {
+		for range 7 {
+			for i, args := range commands {
+				out, err := os.Create(notes + ".masked")
+				if err != nil {
+					b.Fatal(err)
+				}
+				cmd := user.Command(args[0], args[1:]...)
+				cmd.Stdout = out
+				if c := timeCommand(b, cmd); best[i].wall == 0 || c.wall < best[i].wall {
+					best[i] = c
+				}
+				// One identifier in 500 bytes makes the output about 2% shorter.
+				if size, _ := out.Seek(0, io.SeekEnd); size < notesSize*0.97 || size > notesSize*0.99 {
+					b.Fatalf("%s wrote %d bytes", args[0], size)
+				}
+				out.Close()
+			}
+		}
+	}
+	ours, rg := best[0], best[1]
+	b.ReportMetric(notesSize/1e6/ours.wall.Seconds(), "MB/s")
+	b.ReportMetric(notesSize/1e6/rg.wall.Seconds(), "rg-MB/s")
+	b.ReportMetric(rg.wall.Seconds()/ours.wall.Seconds(), "x-rg")
+	b.ReportMetric(rg.cpu.Seconds()/ours.cpu.Seconds(), "x-rg-cpu")
+}
+
+// BenchmarkMaskGigabyte shows that memory is flat and time linear, whatever the
+// lines' length.
+func BenchmarkMaskGigabyte(b *testing.B) {
+	// A child's peak starts from its parent's, so this process must stay small.
+	const pieceSize = 1_000_000
+	file, err := os.Open(writeNotes(b))
+	if err != nil {
+		b.Fatal(err)
+	}
+	defer file.Close()
+	notes := make([]byte, pieceSize)
+	if _, err := io.ReadFull(file, notes); err != nil {
+		b.Fatal(err)
+	}
+	for _, input := range []struct {
+		name  string
+		piece []byte
+	}{
+		{"notes", notes},
+		{"one-line", bytes.ReplaceAll(notes, []byte("\n"), []byte(" "))},
+		{"digits", bytes.Repeat([]byte("1234567890"), pieceSize/10)},
+	} {
+		b.Run(input.name, func(b *testing.B) {
+			mask := func(megabytes int) cost {
+				pieces := make([]io.Reader, megabytes)
+				for i := range pieces {
+					pieces[i] = bytes.NewReader(input.piece)
+				}
+				cmd := harness.Embedded(b).Command("sigilo", "mask")
+				cmd.Stdin = io.MultiReader(pieces...)
+				return timeCommand(b, cmd)
+			}
+			var small, large cost
+			for b.Loop() {
+				small, large = mask(100), mask(1000)
+			}
+			b.ReportMetric(large.peakMB, "peak-MB")
+			b.ReportMetric(1000/large.wall.Seconds(), "MB/s")
+			b.ReportMetric(large.wall.Seconds()/small.wall.Seconds(), "x-100MB")
+			b.ReportMetric(large.cpu.Seconds()/small.cpu.Seconds(), "x-100MB-cpu")
+		})
+	}
+}
