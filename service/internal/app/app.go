@@ -46,6 +46,7 @@ func routes(s *server.Server, patients *registry.Registry) {
 
 	server.Call(s, api.ListPatients, patients.ListPatients)
 	server.Call(s, api.GetPatient, patients.GetPatient)
+	server.Lines(s, api.CheckImport, patients.CheckImport)
 	server.Call(s, api.ListNotes, patients.ListNotes)
 	server.Call(s, api.ListAudit, patients.ListAudit)
 
@@ -55,4 +56,5 @@ func routes(s *server.Server, patients *registry.Registry) {
 	server.Call(s, api.ErasePatient, patients.ErasePatient)
 	server.Call(s, api.AddNote, patients.AddNote)
 	server.Call(s, api.RemoveNote, patients.RemoveNote)
+	server.Lines(s, api.ImportPatients, patients.ImportPatients)
 }

@@ -1,0 +1,116 @@
+package registry
+
+import (
+	"context"
+	"io"
+	"iter"
+	"slices"
+
+	"example.com/sigilo.git/sdk/api"
+	"example.com/sigilo.git/service/internal/roster"
+	"example.com/sigilo.git/service/internal/store"
+)
+
+// Batches start small, so that progress shows at once, and double. A large one
+// rewrites the index less often; the limit bounds memory and other writers' wait.
+const (
+	firstBatch = 1000
+	maxBatch   = 32000
+)
+
+// ImportPatients registers each row of a sheet. Each batch commits before it is
+// reported, and a row that is already in changes nothing, so an import that was
+// cut short is finished by running it again.
+func (r *Registry) ImportPatients(ctx context.Context, src io.Reader, options api.ImportOptions, emit func(api.ImportProgress) error) (api.ImportTotals, error) {
+	return inBatches(roster.Rows(ctx, src, options.Columns), emit, func(people []store.Patient) ([]outcome, error) {
+		return write(ctx, r, nil, func(tx writeTx) ([]outcome, error) { return enrol(tx, people) })
+	})
+}
+
+// CheckImport reports what ImportPatients would, and changes nothing.
+func (r *Registry) CheckImport(ctx context.Context, src io.Reader, options api.ImportOptions, emit func(api.ImportProgress) error) (api.ImportTotals, error) {
+	m := newMatcher() // remembers the earlier batches, as the database would
+	return inBatches(roster.Rows(ctx, src, options.Columns), emit, func(people []store.Patient) ([]outcome, error) {
+		err := r.read(ctx, func(tx store.Tx) error {
+			_, err := m.load(tx, people)
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+		outcomes := make([]outcome, len(people))
+		for i, person := range people {
+			_, outcomes[i].created, outcomes[i].conflict = m.match(person)
+		}
+		return outcomes, nil
+	})
+}
+
+// A batch is the rows that are decided together.
+type batch struct {
+	people   []store.Patient
+	lines    []int // of the people
+	rejected []api.RowError
+}
+
+func (b *batch) size() int { return len(b.people) + len(b.rejected) }
+
+func (b *batch) add(row roster.Row) {
+	if row.Reject != "" {
+		b.reject(row.Line, row.Reject)
+	} else if person, err := parsePerson(row.Patient); err != nil {
+		b.reject(row.Line, err.Error())
+	} else {
+		b.people, b.lines = append(b.people, person), append(b.lines, row.Line)
+	}
+}
+
+func (b *batch) reject(line int, reason string) {
+	b.rejected = append(b.rejected, api.RowError{Line: line, Reason: reason})
+}
+
+// inBatches reads between transactions, never during one: a slow upload must
+// not hold up the other writers.
+func inBatches(rows iter.Seq2[roster.Row, error], emit func(api.ImportProgress) error, decide func([]store.Patient) ([]outcome, error)) (totals api.ImportTotals, err error) {
+	var b batch
+	flush := func() (err error) {
+		var outcomes []outcome
+		if len(b.people) > 0 {
+			if outcomes, err = decide(b.people); err != nil {
+				return err
+			}
+		}
+		for i, o := range outcomes {
+			switch {
+			case o.conflict != nil:
+				b.reject(b.lines[i], o.conflict.Error())
+			case o.created:
+				totals.Created++
+			default:
+				totals.Existing++
+			}
+		}
+		totals.Rejected += len(b.rejected)
+		errors := append([]api.RowError{}, b.rejected...)
+		slices.SortStableFunc(errors, func(a, b api.RowError) int { return a.Line - b.Line })
+		b = batch{people: b.people[:0], lines: b.lines[:0]}
+		return emit(api.ImportProgress{ImportTotals: totals, Errors: errors})
+	}
+
+	limit := firstBatch
+	for row, err := range rows {
+		if err != nil {
+			return totals, err
+		}
+		if b.add(row); b.size() == limit {
+			if err := flush(); err != nil {
+				return totals, err
+			}
+			limit = min(2*limit, maxBatch)
+		}
+	}
+	if b.size() > 0 {
+		err = flush()
+	}
+	return totals, err
+}
