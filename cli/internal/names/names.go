@@ -23,29 +23,44 @@ type Table map[string]string
 
 // Ask has every name in the paths masked, in one call of mask, as plain text.
 func Ask(paths []string, mask func(dst io.Writer, src io.Reader) error) (Table, error) {
-	var asked []string
 	var text, reply bytes.Buffer
-	seen := map[string]bool{}
+	place := map[string]int{} // of each text that was asked, in the reply
+	ask := func(s string) {
+		if place[s] == 0 {
+			place[s] = len(place) + 1
+			text.WriteString(between + s)
+		}
+	}
 	for _, path := range paths {
 		for _, name := range split(path) {
-			if !seen[name] {
-				seen[name], asked = true, append(asked, name)
-				text.WriteString(between + plain(name))
+			// In text, a number before ".7z" or ".1" is part of a decimal. In a
+			// name it is not, so the pieces between dots are asked alone too.
+			ask(plain(name))
+			for piece := range strings.SplitSeq(plain(name), ".") {
+				ask(piece)
 			}
 		}
 	}
 	if err := mask(&reply, &text); err != nil {
 		return nil, err
 	}
-	masked := strings.Split(reply.String(), between)[1:]
-	if len(masked) != len(asked) {
+	answers := strings.Split(reply.String(), between)
+	if len(answers) != len(place)+1 {
 		return nil, errors.New("the service did not give back every file's name")
 	}
 	table := Table{}
-	for i, name := range asked {
-		if masked[i] != plain(name) {
-			// A pseudonym has a colon, which Windows allows in no name.
-			table[name] = strings.ReplaceAll(masked[i], ":", "-")
+	for _, path := range paths {
+		for _, name := range split(path) {
+			pieces := strings.Split(answers[place[plain(name)]], ".")
+			for i, piece := range pieces {
+				if place[piece] > 0 {
+					pieces[i] = answers[place[piece]]
+				}
+			}
+			if masked := strings.Join(pieces, "."); masked != plain(name) {
+				// A pseudonym has a colon, which Windows allows in no name.
+				table[name] = strings.ReplaceAll(masked, ":", "-")
+			}
 		}
 	}
 	return table, nil
