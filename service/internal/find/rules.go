@@ -92,7 +92,7 @@ func (s *scanner) identify(n *number) claim {
 		}
 	}
 	for _, l := range byDigitsOrder {
-		if c := (claim{l, l.size, byDigits}); s.wants(l, n) && s.usual(l, n) && n.holds(l) && s.standsAlone(n, c) {
+		if c := (claim{l, l.size, byDigits}); s.wants(l, n) && n.holds(l) && s.usual(l, n) && s.standsAlone(n, c) {
 			return c
 		}
 	}
@@ -110,7 +110,7 @@ func (s *scanner) identify(n *number) claim {
 		return c
 	}
 	// One number in ten passes for a PIS, which is why it comes last.
-	if c := (claim{pis, pis.size, byDigits}); s.wants(pis, n) && s.usual(pis, n) && n.holds(pis) && s.standsAlone(n, c) {
+	if c := (claim{pis, pis.size, byDigits}); s.wants(pis, n) && n.holds(pis) && s.usual(pis, n) && s.standsAlone(n, c) {
 		return c
 	}
 	return claim{}
