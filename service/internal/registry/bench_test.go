@@ -112,15 +112,21 @@ func BenchmarkLookUp(b *testing.B) {
 	eachDatabase(b, func(b *testing.B, fresh func(testing.TB) api.Settings) {
 		small, _ := imported(b, fresh(b), people[:10_000])
 		large, _ := imported(b, fresh(b), people)
-		firstWord := func(p person) string { return strings.Fields(p.Name)[0] }
-		for what, search := range map[string]func(person) api.ListPatientsInput{
-			"cpf":       func(p person) api.ListPatientsInput { return api.ListPatientsInput{CPF: p.CPF} },
-			"word":      func(p person) api.ListPatientsInput { return api.ListPatientsInput{Name: firstWord(p)} },
-			"full-name": func(p person) api.ListPatientsInput { return api.ListPatientsInput{Name: p.Name} },
+		var common []string // words that fill a page at both sizes
+		for _, p := range people[:500] {
+			word := strings.Fields(p.Name)[0]
+			if must(small.ListPatients(small.ctx, api.ListPatientsInput{Name: word, Paging: api.Paging{Limit: 50}})).Next != "" {
+				common = append(common, word)
+			}
+		}
+		for what, search := range map[string]func(i int) api.ListPatientsInput{
+			"cpf":       func(i int) api.ListPatientsInput { return api.ListPatientsInput{CPF: people[i].CPF} },
+			"word":      func(i int) api.ListPatientsInput { return api.ListPatientsInput{Name: common[i%len(common)]} },
+			"full-name": func(i int) api.ListPatientsInput { return api.ListPatientsInput{Name: people[i].Name} },
 		} {
 			seconds := map[*clinic][]float64{}
-			for _, p := range people[5000:5500] {
-				in := search(p)
+			for i := range 500 {
+				in := search(i * 20)
 				in.Limit = 50
 				for _, c := range []*clinic{small, large} {
 					seconds[c] = append(seconds[c], timed(func() {
