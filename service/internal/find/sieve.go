@@ -1,7 +1,6 @@
 package find
 
 import (
-	"bytes"
 	"encoding/binary"
 	"math/bits"
 
@@ -22,54 +21,56 @@ func (s *scanner) scan(dst []Match, from, to int) []Match {
 	return s.scanSamples(dst, from, to)
 }
 
-// Most of a text is letters that no number holds. The shortest number, with the
-// byte before it, is ten bytes without one, and so five even-numbered bytes.
-const (
-	samples = 64
-	inARow  = 5
-	block   = 2 * samples
-)
+// Most of a text is letters that no number holds; call the other bytes open. The
+// shortest number, with the byte before it, is ten open bytes, and so five in a
+// row among every second byte. A block has a sample for each bit of a word.
+const block = 2 * 64
 
-// scanSamples is the first sieve. It looks at every second byte of a block,
-// without a branch, and hands on the regions that have five open bytes in a row.
+// scanSamples is the first sieve. It hands on the regions that have five open
+// samples in a row.
 func (s *scanner) scanSamples(dst []Match, from, to int) []Match {
-	text := s.text
+	text := s.text[:min(len(s.text), to+maxNumber+2)]
 	i := max(from-1, 0)
-	for i < to && i+block <= len(text) {
-		open := sample((*[block]byte)(text[i:]))
-		rows := open & (open << 1)
-		rows &= rows << 2 & (open << 4)
-		next := i + block - 2*(inARow-1)
-		for rows != 0 {
-			skip := bits.LeadingZeros64(rows) // the first sample is the highest bit
-			length := bits.LeadingZeros64(^(open << skip))
-			start, end := max(i+2*skip-1, from), i+2*(skip+length)
-			if skip+length < samples {
-				if !sparse(text[start:], end-start) {
-					dst = s.scanRegion(dst, start, end, to)
-				}
-			} else if skip > 0 {
-				next = i + 2*skip // the region goes on in the next block
-			} else {
-				dst, from = s.scanRegion(dst, start, len(text), min(next, to)), max(from, next)
+	// Sampling runs two blocks ahead, so that the branches below never wait for it.
+	var previous uint64
+	open, next := sample(text, i), sample(text, i+block)
+	for ; i <= to; i += block {
+		further := sample(text, i+2*block)
+		rows := open & (open>>1 | next<<63) & (open>>2 | next<<62) & (open>>3 | next<<61) & (open>>4 | next<<60)
+		for starts := rows &^ (open<<1 | previous>>63); starts != 0; starts &= starts - 1 {
+			k := bits.TrailingZeros64(starts)
+			length := bits.TrailingZeros64(^(open>>k | next<<1<<(63-k)))
+			start, end := max(i+2*k-1, from), i+2*(k+length)
+			if sparse(text[min(start, len(text)):], end-start) {
+				continue
 			}
-			rows &= 1<<(samples-skip-length) - 1
+			for end < len(text) && isOpen[text[end]] != 0 { // longer than a block
+				end += 2
+			}
+			dst = s.scanRegion(dst, start, min(end, len(text)), to)
 		}
-		i = next
+		previous, open, next = open, next, further
 	}
-	return s.scanRegion(dst, max(i-1, from), len(text), to)
+	return dst
 }
 
-// sample returns a bit for each even-numbered byte that is open.
-func sample(b *[block]byte) (open uint64) {
+// sample returns a bit for every second byte of the block at i, from the lowest
+// bit up, that is set if the byte is open. It has no branch to mispredict.
+func sample(text []byte, i int) (open uint64) {
 	t := &isOpen
-	for i := 0; i <= block-32; i += 32 {
+	if i+block > len(text) {
+		for k := 0; i+2*k < len(text); k++ {
+			open |= uint64(t[text[i+2*k]]) << k
+		}
+		return open
+	}
+	for b, i := (*[block]byte)(text[i:]), 0; i <= block-32; i += 32 {
 		p := (*[32]byte)(b[i:])
-		first := ((t[p[0]]*2+t[p[2]])*2+t[p[4]])*2 + t[p[6]]
-		second := ((t[p[8]]*2+t[p[10]])*2+t[p[12]])*2 + t[p[14]]
-		third := ((t[p[16]]*2+t[p[18]])*2+t[p[20]])*2 + t[p[22]]
-		fourth := ((t[p[24]]*2+t[p[26]])*2+t[p[28]])*2 + t[p[30]]
-		open = open<<16 | uint64(first<<12|second<<8|third<<4|fourth)
+		first := ((t[p[6]]*2+t[p[4]])*2+t[p[2]])*2 + t[p[0]]
+		second := ((t[p[14]]*2+t[p[12]])*2+t[p[10]])*2 + t[p[8]]
+		third := ((t[p[22]]*2+t[p[20]])*2+t[p[18]])*2 + t[p[16]]
+		fourth := ((t[p[30]]*2+t[p[28]])*2+t[p[26]])*2 + t[p[24]]
+		open = open>>16 | uint64(fourth<<12|third<<8|second<<4|first)<<48
 	}
 	return open
 }
@@ -118,33 +119,40 @@ var firstBytes = func() (table [25]uint64) {
 const window = 32
 
 // scanRegion is the second sieve, for a region that no number reaches out of. It
-// tries the first of each group of digits or letters that has enough more after
-// it, which dates and doses have not.
+// goes a window at a time.
 func (s *scanner) scanRegion(dst []Match, from, end, to int) []Match {
 	to = min(to, end-minDigits+1)
 	for from = max(from, s.floor); from < to; {
-		digits, letters, ascii := classify(s.text[from:])
+		digits, letters, exotic := classify(s.text[from:])
 		next := from + window
-		if next >= end {
-			inside := uint32(1<<(end-from) - 1)
-			digits, letters = digits&inside, letters&inside
-		}
-		if !ascii && bytes.IndexByte(s.text[from:min(next, end)], fullWidthLead) >= 0 {
+		if exotic {
 			dst = s.try(dst, from, min(next, to))
 			from = max(next, s.floor)
 			continue
 		}
+		if next > end { // pretend that a letter ends the window
+			wall := uint32(1) << (end - from)
+			digits, letters = digits&(wall-1), letters&(wall-1)|wall
+		}
+		// A number starts where a group of digits or of letters does.
 		for starts := digits&^(digits<<1) | letters&^(letters<<1); starts != 0; starts &= starts - 1 {
 			k := bits.TrailingZeros32(starts)
-			if next >= end && !enough(digits>>k, letters>>k) || from+k >= to {
+			i, d, l := from+k, digits>>k, letters>>k
+			if i >= to {
 				break
 			}
-			if c := s.text[from+k]; isLetter(c) && (lookalikes[c] == 0 || isOpen[s.text[from+k+1]] == 0) {
+			var found bool
+			if d&1 != 0 {
+				dst, found = s.shortcut(dst, i, d)
+			} else if i > s.floor && isLetter(s.text[i-1]) {
 				continue
 			}
-			var found bool
-			if dst, found = s.shortcut(dst, from+k, digits>>k); !found {
-				dst, found = s.appendAt(dst, from+k)
+			if !found {
+								if size := s.reach(i, end, l); size < window && !enough(d&(1<<size-1), l&(1<<size-1)) {
+					starts &= ^uint32(0)<<(k+size) | 1<<k
+					continue
+				}
+				dst, found = s.appendAt(dst, i)
 			}
 			if found {
 				next = s.floor
@@ -154,6 +162,17 @@ func (s *scanner) scanRegion(dst []Match, from, end, to int) []Match {
 		from = next
 	}
 	return dst
+}
+
+// reach returns the distance from i to the first of the letters that no number
+// holds, or the window's size.
+func (s *scanner) reach(i, end int, letters uint32) int {
+	for ; letters != 0; letters &= letters - 1 {
+		if k := bits.TrailingZeros32(letters); i+k >= end || lookalikes[s.text[i+k]] == 0 {
+			return k
+		}
+	}
+	return window
 }
 
 // enough reports whether these digits and letters could make a number: only one
@@ -167,14 +186,15 @@ func enough(digits, letters uint32) bool {
 
 // classify returns a bit for each of the next 32 bytes that is a digit, and one
 // for each that is a letter, from the lowest bit up. It takes eight at a time.
-func classify(text []byte) (digits, letters uint32, ascii bool) {
+// They are exotic if they may hold a full-width digit.
+func classify(text []byte) (digits, letters uint32, exotic bool) {
 	const gather = 0x0002040810204081 // moves each byte's top bit into the top byte
 	if len(text) < window {
 		var padded [window]byte
 		copy(padded[:], text)
 		text = padded[:]
 	}
-	var all uint64
+	var leads uint64
 	for p, i := (*[window]byte)(text), 0; i <= window-8; i += 8 {
 		word := binary.LittleEndian.Uint64(p[i:])
 		// Adding 0x80-c to a byte sets its top bit if the byte is at least c.
@@ -184,9 +204,9 @@ func classify(text []byte) (digits, letters uint32, ascii bool) {
 		letter := (lower + (0x80-'a')*ones) &^ (lower + (0x80-'z'-1)*ones) & plain
 		digits = digits>>8 | uint32(digit*gather>>56)<<24
 		letters = letters>>8 | uint32(letter*gather>>56)<<24
-		all |= word
+		leads |= (low + (0x80-fullWidthLead&0x7f)*ones) &^ (low + (0x7f-fullWidthLead&0x7f)*ones) & word
 	}
-	return digits, letters, all&tops == 0
+	return digits, letters, leads&tops != 0
 }
 
 // scanWords is the sieve for the kinds that are short, or hold letters. It goes
