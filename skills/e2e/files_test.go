@@ -4,8 +4,10 @@ package e2e
 
 import (
 	"bufio"
+	"encoding/base64"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -118,6 +120,19 @@ func TestParallelOutputKeepsItsOrder(t *testing.T) {
 	scan.Dir = dir
 	if got, err := scan.Output(); string(got) != want.String() {
 		t.Errorf("got %d bytes, want %d in order: %v", len(got), want.Len(), err)
+	}
+}
+
+func TestAnUninspectedPartIsNotClean(t *testing.T) {
+	t.Parallel()
+	scan := make([]byte, 3000)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(scan)
+	u := harness.Embedded(t)
+	dir := writeFolder(t, map[string]string{"exam.json": `{"data":"` + base64.StdEncoding.EncodeToString(scan) + `"}`})
+	for code, args := range map[int][]string{2: {"scan", "--check", dir}, 0: {"mask", dir, "-o", t.TempDir()}} {
+		if r := u.Run("", "sigilo", args...); r.Code != code || !strings.Contains(r.Stderr, "exam.json: not inspected") {
+			t.Errorf("%s: %+v", args[0], r)
+		}
 	}
 }
 

@@ -64,6 +64,27 @@ func findHeader(next func() (record, error), chosen choice) (*header, error) {
 	return nil, miss
 }
 
+// follow reports whether a row below the header is a header too, and if so goes
+// by it: a report repeats its header, and the next table may move the columns.
+func (h *header) follow(rec record, chosen choice) (bool, error) {
+	if h.isRow(rec.cells) || slices.ContainsFunc(rec.cells, holdsIdentifier) {
+		return false, nil
+	}
+	if slices.Equal(rec.cells, h.cells) {
+		return true, nil
+	}
+	titled, found := gather(rec.cells, choice{}), gather(rec.cells, chosen)
+	_, titles := titled.lacks(choice{}) // a column chosen by position fits any row
+	if lacks, _ := found.lacks(chosen); lacks != "" || titles < 2 {
+		return false, nil
+	}
+	next, err := found.settle(rec)
+	if err == nil {
+		*h = *next
+	}
+	return true, err
+}
+
 // gather lets the chosen columns stand, and reads the titles of the rest.
 func gather(cells []string, chosen choice) (found candidates) {
 	var taken []int
@@ -144,15 +165,13 @@ func (found *candidates) settle(rec record) (*header, error) {
 	return h, nil
 }
 
-// describe names columns by position. It adds only titles that read as one: the
-// row might be a form's "Nome: Maria".
+// describe names columns by their position and, where it is safe, their title.
 func describe(cells []string, columns []int) string {
 	const most = 8
 	var names []string
 	for _, i := range columns[:min(len(columns), most)] {
 		name := fmt.Sprintf("#%d", i+1)
-		if cell := trim(cells[i]); readTitle(cell).role != roleNone && !strings.ContainsAny(strings.TrimSuffix(cell, ":"), ":=@") &&
-			!slices.ContainsFunc(words(cell), func(word string) bool { return len(word) > 1 && isDigits(word) }) {
+		if cell := trim(cells[i]); quotable(cell) {
 			name = fmt.Sprintf("%q (%s)", cell, name)
 		}
 		names = append(names, name)
@@ -161,4 +180,20 @@ func describe(cells []string, columns []int) string {
 		names = append(names, "others")
 	}
 	return strings.Join(names, " or ")
+}
+
+// quotable reports whether a cell is a title and nothing more: the row might be
+// a form's "Nome: Maria". Only a title that is not a name's may have a word that
+// we do not know, as "CPF do titular" has.
+func quotable(cell string) bool {
+	t, strange := readTitle(cell), 0
+	for _, word := range words(cell) {
+		if len(word) > 1 && isDigits(word) {
+			return false
+		}
+		if senseOf(word) == unknown {
+			strange++
+		}
+	}
+	return t.role != roleNone && (strange == 0 || strange == 1 && t.role != roleName && !strings.Contains(cell, ":"))
 }

@@ -7,19 +7,20 @@ import (
 
 func TestTitles(t *testing.T) {
 	for want, titles := range map[title]string{
-		{roleName, certain}:    "Nome|NOME COMPLETO|NM_PACIENT|Nome do(a) paciente|nomeCidadao|NOMEPACIENTE|Full name|patient_name|Nome *|Nome civil",
+		{roleName, certain}:    "Nome|NOME COMPLETO|NM_PACIENT|Nome do(a) paciente|nomeCidadao|NOMEPACIENTE|Full name|patient_name|Nome *|Nome civil|Nome e sobrenome",
 		{roleName, likely}:     "no_cidadao|Paciente|Cidadão|Patient|First name",
 		{roleName, doubtful}:   "Nome do padrinho",
 		{roleSurname, certain}: "Sobrenome|last_name|Family name",
-		{roleBirth, certain}: "Data de nascimento|DT_NASC|dtnasc|Nascimento|dataNascimento|Data Nasc. (dd/mm/aaaa)|DN|" +
-			"Date of birth|birth_date|birthdate|DOB|dt_nascimento_cidadao",
+		{roleBirth, certain}: "Data de nascimento|DT_NASC|dtnasc|dataNascimento|Data Nasc. (dd/mm/aaaa)|" +
+			"Date of birth|birth_date|birthdate|dt_nascimento_cidadao|Data de nascimento (dia/mês/ano)",
+		{roleBirth, likely}:   "Nascimento|DN|DOB",
 		{roleCPF, certain}:    "CPF|nu_cpf_cidadao|cpfCidadao|CPF DO PACIENTE|C.P.F.|Nº CPF|CPF (somente números)|Patient CPF|Qual o seu CPF?",
 		{roleCPF, doubtful}:   "CPF do titular|CPF do padrinho",
 		{roleCNS, certain}:    "nu_cns|ID_CNS_SUS|NUMSUS|numeroCNS|Cartão SUS|Cartão Nacional de Saúde",
 		{roleEither, certain}: "CPF/CNS|CNS ou CPF",
 		{role: roleNone}: "CPF DO MEDICO|CPF do médico|cpfmae|nu_cns_profissional|CNS do ACS|Doctor's CPF|Tem CPF?|Nome da Mãe|NM_MAE_PAC|" +
 			"no_mae|Mother's name|Nome social|Nome equipe|Município de nascimento|Data de nascimento da mãe|Data do atendimento|" +
-			"nu_cidadao|ID paciente|Maria do Nascimento|PACIENTE SINTÉTICA UM|Sexo|",
+			"nu_cidadao|ID paciente|Maria do Nascimento|PACIENTE SINTÉTICA UM|Sexo|CID|Ano de nascimento|",
 	} {
 		for cell := range strings.SplitSeq(titles, "|") {
 			if got := readTitle(cell); got != want {
@@ -50,6 +51,15 @@ func TestHeaders(t *testing.T) {
 	expect(t, "Nome;CPF\n", "")
 }
 
+func TestALaterHeaderTakesOver(t *testing.T) {
+	expect(t, "Sexo;Nome;CPF\nF;Ana;52998224725\n\nNome;Sexo;CPF;DN\nBia;F;34771278202;29/02/1980\n", "",
+		"2|Ana||52998224725|", "5|Bia|1980-02-29|34771278202|")
+	for _, columns := range []string{"", "name=#1,cpf=#3"} {
+		expect(t, "Nome:;Todos;CPF:;Todos\nNome;DN;CPF;Sexo\nAna;29/02/1980;52998224725;F\nBia;-;-;F\n", columns,
+			"3|Ana|1980-02-29|52998224725|", "4|Bia|||")
+	}
+}
+
 func TestHeadersInDoubt(t *testing.T) {
 	const row = "\nAna;529.982.247-25;529.982.247-25\n"
 	refuse(t, "Nome;CPF;CPF do paciente"+row, "", `"CPF" (#2) or "CPF do paciente" (#3)`, "cpf=#2")
@@ -59,7 +69,7 @@ func TestHeadersInDoubt(t *testing.T) {
 	refuse(t, "Nome;CPF DO MEDICO;x"+row, "", "line 1", "no column for the patient's CPF or CNS")
 	refuse(t, "Nome da Mãe;CPF;x"+row, "", "no column for the patient's name")
 	refuse(t, "Nome;CPF;x"+row, "birth_date=Nasc", "given for birth_date")
-	refuse(t, "Nome: Ana;Nome: Ana Sá;CPF"+row, "", "#1 or #2")
+	refuse(t, "Nome: Ana;Nome Ana Sá;CPF"+row, "", "#1 or #2")
 	refuse(t, "Ana;CPF;529.982.247-25"+row, "", "found no header")
 	refuse(t, row+row, "name=Ana,cpf=529.982.247-25", "found no header")
 	refuse(t, row+row, "name=#1,cpf=#2", "found no header")

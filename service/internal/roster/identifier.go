@@ -1,6 +1,10 @@
 package roster
 
 import (
+	"bytes"
+	"slices"
+	"strings"
+
 	"example.com/sigilo.git/sdk/api"
 	"example.com/sigilo.git/service/internal/ident"
 )
@@ -52,10 +56,11 @@ func holdsIdentifier(cell string) bool {
 // setIdentifier gives the patient the identifier in a cell, or says why not.
 func setIdentifier(patient *api.RegisterPatientInput, cell string, kinds ident.Kinds) (reject string) {
 	var buf [32]byte
-	digits, verdict := ident.ReadCell(buf[:0], []byte(cell), kinds)
-	// ReadCell tries zeros for a last digit or two that scientific notation
-	// left out. That will do for masking, but not for saying who someone is.
-	if verdict.Reason == api.ReasonDigitsLost || ident.Validate(cell, "").Reason == api.ReasonDigitsLost {
+	digits, verdict := ident.ReadCell(buf[:0], []byte(withoutThousands(cell)), kinds)
+	// A rounded number can pass its check by chance, whether it is still written
+	// as 7,00123E+14 or again as 700123000000000. It is then a stranger's.
+	if verdict.Reason == api.ReasonDigitsLost || ident.Validate(cell, "").Reason == api.ReasonDigitsLost ||
+		verdict.Valid && bytes.HasSuffix(digits, []byte("00000000")) {
 		return string(verdict.Kind) + ": a spreadsheet rounded the number and its last digits are lost; export the column as text"
 	}
 	if verdict.Valid {
@@ -70,4 +75,16 @@ func setIdentifier(patient *api.RegisterPatientInput, cell string, kinds ident.K
 	}
 	*field = cell
 	return ""
+}
+
+// withoutThousands undoes an English spreadsheet's 52,998,224,725.
+func withoutThousands(cell string) string {
+	if !strings.Contains(cell, ",") {
+		return cell
+	}
+	groups := strings.Split(cell, ",")
+	if len(groups[0]) > 3 || slices.ContainsFunc(groups[1:], func(g string) bool { return len(g) != 3 || !isDigits(g) }) {
+		return cell
+	}
+	return strings.Join(groups, "")
 }

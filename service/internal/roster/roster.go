@@ -43,7 +43,7 @@ func Rows(ctx context.Context, src io.Reader, columns string) iter.Seq2[Row, err
 			var s *sheet
 			if s, err = open(ctx, src, chosen); err == nil {
 				defer s.close()
-				err = s.each(func(row Row) bool { return yield(row, nil) })
+				err = s.each(chosen, func(row Row) bool { return yield(row, nil) })
 			}
 		}
 		if err != nil {
@@ -120,14 +120,18 @@ func peek(in *bufio.Reader) (head []byte, atEOF bool, err error) {
 func isEOF(err error) bool { return err == io.EOF } //nolint:errorlint // as said
 
 // each calls yield with the sheet's rows, until it returns false.
-func (s *sheet) each(yield func(Row) bool) error {
+func (s *sheet) each(chosen choice, yield func(Row) bool) error {
 	dates := calendar{today: time.Now().UTC(), date1904: s.date1904}
 	var seen [monthFirst + 1]int
 	var rows []Row
 	var orders []order
 	for {
 		rec, err := s.next()
-		if err == nil && !rec.blank() && !s.repeats(rec) {
+		skip := err != nil || rec.blank()
+		if !skip {
+			skip, err = s.follow(rec, chosen)
+		}
+		if !skip {
 			row, order := s.read(rec, dates)
 			rows, orders = append(rows, row), append(orders, order)
 			seen[order]++

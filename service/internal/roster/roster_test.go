@@ -111,6 +111,8 @@ func TestIdentifierCells(t *testing.T) {
 		"529.982.247-25;;52998224725":      "|Ana||52998224725|",
 		"529.982.247-25;;700000000000005":  "|Ana||52998224725|700000000000005",
 		"529.982.247-25;;347.712.782-02":   "!cpf: two columns give different numbers; correct one",
+		";700107000000000;":                "!cns" + rounded, // its check digit holds
+		"52,998,224,725;;":                 "|Ana||52998224725|",
 		"5,29982E+10;;":                    "!cpf" + rounded,
 		"1.234567890E+10;;":                "!cpf" + rounded,
 		"1.114447773E+10;700000000000005;": "!cpf" + rounded,

@@ -60,13 +60,6 @@ func (h *header) isRow(cells []string) bool {
 	return slices.ContainsFunc(h.column[roleCPF:], func(i int) bool { return i >= 0 && i < len(cells) && holdsIdentifier(cells[i]) })
 }
 
-// repeats reports whether a row is the header again, as on each page of a report.
-func (h *header) repeats(rec record) bool {
-	return !slices.ContainsFunc(h.column[:], func(i int) bool {
-		return i >= 0 && (i >= len(rec.cells) || trim(rec.cells[i]) != trim(h.cells[i]))
-	})
-}
-
 // trim also takes off what fixed-width exports and web pages leave around a value.
 func trim(cell string) string {
 	return strings.TrimFunc(cell, func(r rune) bool {

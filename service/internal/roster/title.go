@@ -1,6 +1,7 @@
 package roster
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -51,6 +52,7 @@ const (
 	saysLast
 	saysBirth
 	saysDate
+	saysDatePart
 	saysIdentifier
 	saysOther // another person's value, or another thing about the patient
 	unknown
@@ -59,15 +61,16 @@ const (
 var vocabulary = sync.OnceValue(func() map[string]sense {
 	senses := map[string]sense{}
 	for s, list := range map[sense]string{
-		filler: `de do da dos das ou of the or no nº nu nr nro num numero number ds tx completo completa full civil legal
+		filler: `de do da dos das ou of the or and no nº nu nr nro num numero number ds tx completo completa full civil legal
 			qual seu sua your obrigatorio opcional required optional dd mm aaaa yyyy sem com pontos pontuacao apenas somente numeros digitos`,
-		saysPatient: `paciente pacientes pacient pacien pcnte pcte pac patient patients cidadao cidada cidadaos cid citizen usuario usuaria
+		saysPatient: `paciente pacientes pacient pacien pcnte pcte pac patient patients cidadao cidada cidadaos citizen usuario usuaria
 			usu user cliente client pessoa person individuo beneficiario beneficiaria segurado morador`,
 		saysName:       `nome nomes nm nom name`,
 		saysFirst:      `primeiro prenome first given`,
 		saysLast:       `sobrenome ultimo last surname family`,
 		saysBirth:      `nascimento nascto nascim nasc nasci nascido birth birthday born dob dn aniversario`,
 		saysDate:       `data dt dta date em`,
+		saysDatePart:   `dia mes ano hora day month year time`,
 		saysIdentifier: `cpf cns sus cartao nacional saude cadastro fisica card id doc documento co cod codigo`,
 		saysOther: `mae pai pais filiacao genitor genitora responsavel resp conjuge esposo esposa acompanhante cuidador cuidadora tutor
 			contato familiar representante mother father parent guardian spouse kin contact caregiver emergency
@@ -75,8 +78,8 @@ var vocabulary = sync.OnceValue(func() map[string]sense {
 			executante executor prescritor autorizador regulador operador digitador atendente notificador notificante vacinador
 			cadastrador auditor gestor diretor prestador doctor physician nurse provider practitioner professional operator
 			social apelido fantasia equipe unidade estabelecimento hospital clinica empresa convenio plano escola
-			municipio mun cidade estado uf bairro logradouro rua local hora peso idade ano mes dia certidao
-			exame procedimento medicamento vacina arquivo relatorio company facility city state country place time weight age year
+			municipio mun cidade estado uf bairro logradouro rua local peso idade certidao
+			exame procedimento medicamento vacina arquivo relatorio company facility city state country place weight age
 			tem possui has situacao status valido valid motivo tipo type emissao validade`,
 	} {
 		for word := range strings.FieldsSeq(list) {
@@ -107,8 +110,12 @@ func readTitle(cell string) title {
 	case says&saysOther != 0:
 	case identifier != roleNone && says&(saysName|saysDate) == 0:
 		return title{identifier, claimOf(saysIdentifier)}
-	case says&saysBirth != 0 && (says&saysDate != 0 || claimOf(saysBirth) == certain): // Nascimento is a surname too
-		return title{roleBirth, claimOf(saysBirth | saysDate)}
+	case says&saysBirth != 0 && says&saysDate != 0:
+		return title{roleBirth, claimOf(saysBirth | saysDate | saysDatePart)}
+	case says&saysBirth != 0 && claimOf(saysBirth) == certain: // among other words, Nascimento is a surname
+		return title{roleBirth, likely}
+	case says&saysName != 0 && (slices.Contains(list, "e") || slices.Contains(list, "and")): // Nome e sobrenome
+		return title{roleName, claimOf(saysName | saysFirst | saysLast)}
 	case says&saysLast != 0 && claimOf(saysLast|saysName) == certain:
 		return title{roleSurname, certain}
 	case says&saysFirst != 0 && claimOf(saysFirst|saysName) == certain:
