@@ -28,9 +28,9 @@ lint: ## Run go vet and golangci-lint on everything
 	golangci-lint run $(MODULES)
 
 install: build ## Copy the programs to PREFIX/bin, and the skills to PREFIX/share/sigilo
-	mkdir -p "$(PREFIX)/bin" "$(PREFIX)/share/sigilo/skills"
+	mkdir -p "$(PREFIX)/bin" "$(PREFIX)/share/sigilo"
 	install bin/* "$(PREFIX)/bin"
-	cp -R $(patsubst %/SKILL.md,%,$(wildcard skills/*/SKILL.md)) "$(PREFIX)/share/sigilo/skills"
+	tar -cf - $(wildcard .claude-plugin skills/*/SKILL.md skills/*/references) | tar -xf - -C "$(PREFIX)/share/sigilo"
 
 # The tasks below are this repository's own: "make new" copies only those above.
 .PHONY: interop bench new tag

@@ -75,7 +75,7 @@ var (
 	UpdatePatient = call[UpdatePatientInput, Ref](Operation{
 		Name: "update_patient", Method: http.MethodPatch, Path: "/v1/patients/{id}", Scope: ScopeWrite,
 		Retry: true, Idempotent: true, Destructive: true,
-		Summary: "Change a patient. An empty field is cleared.",
+		Summary: "Change a patient. An omitted field stays; an empty one is cleared.",
 	})
 	MergePatients = call[MergePatientsInput, Ref](Operation{
 		Name: "merge_patients", Method: http.MethodPost, Path: "/v1/patients/{keep_id}/merge", Scope: ScopeWrite,

@@ -81,7 +81,7 @@ type Registered struct {
 type UpdatePatientInput struct {
 	ID        ID      `json:"id"`
 	Name      *string `json:"name,omitempty"`
-	BirthDate *string `json:"birth_date,omitempty"`
+	BirthDate *string `json:"birth_date,omitempty" jsonschema:"YYYY-MM-DD"`
 	CPF       *string `json:"cpf,omitempty"`
 	AddCNS    string  `json:"add_cns,omitempty"`
 	RemoveCNS string  `json:"remove_cns,omitempty"`
@@ -139,7 +139,7 @@ type ListAuditInput struct {
 type ImportOptions struct {
 	// Columns maps name, birth_date, cpf and cns to headers, where the header
 	// row leaves doubt.
-	Columns string `json:"columns,omitempty" jsonschema:"like name=A,cpf=B"`
+	Columns string `json:"columns,omitempty" jsonschema:"If ambiguous: name=Header,cpf=Header"`
 }
 
 // ImportTotals counts the rows of an import by their outcome.

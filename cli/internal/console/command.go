@@ -81,7 +81,7 @@ func unknownCommand(cmd *cobra.Command, args []string) error {
 	}
 	cmd.SuggestionsMinimumDistance = 2
 	if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
-		return fmt.Errorf("unknown command %q, perhaps for %q", args[0], near[0])
+		return fmt.Errorf("unknown command %q, perhaps for %s", args[0], strings.Join(near, " or "))
 	}
 	return fmt.Errorf("unknown command %q (this program only reads; sigilo-mcp writes)", args[0])
 }
@@ -89,7 +89,11 @@ func unknownCommand(cmd *cobra.Command, args []string) error {
 // refuseEmptyFlags keeps a script's unset variable from turning a filter off.
 func refuseEmptyFlags(cmd *cobra.Command, _ []string) (err error) {
 	cmd.Flags().Visit(func(f *pflag.Flag) {
-		if strings.TrimSpace(f.Value.String()) == "" {
+		text := f.Value.String()
+		if list, ok := f.Value.(pflag.SliceValue); ok {
+			text = strings.Join(list.GetSlice(), "")
+		}
+		if strings.TrimSpace(text) == "" {
 			err = usageError(cmd, fmt.Errorf("--%s is empty", f.Name))
 		}
 	})

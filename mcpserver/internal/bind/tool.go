@@ -74,15 +74,12 @@ func Func[Args, Out any](op *api.Operation, run func(context.Context, Call, Args
 	}
 }
 
-// schemaFor leaves out type arrays, which some clients reject, and
-// additionalProperties, which would cost tokens on every turn to say what
-// api.Decode says once, in the rare call that gets it wrong.
+// schemaFor spells an optional field without "null": some clients reject a type array.
 func schemaFor[Args any]() *jsonschema.Schema {
 	schema, err := jsonschema.For[Args](nil)
 	if err != nil {
 		panic(err) // a type that JSON cannot hold: a bug that every run would show
 	}
-	schema.AdditionalProperties = nil
 	for _, property := range schema.Properties {
 		if types := slices.DeleteFunc(property.Types, func(t string) bool { return t == "null" }); len(types) == 1 {
 			property.Type, property.Types = types[0], nil

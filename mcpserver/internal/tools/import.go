@@ -19,7 +19,7 @@ const maxErrors = 20
 // importArgs has a path in place of the file, which keeps the rows out of the
 // model's context.
 type importArgs struct {
-	Path string `json:"path" jsonschema:"absolute"`
+	Path string `json:"path" jsonschema:"Absolute"`
 	api.ImportOptions
 }
 
