@@ -92,18 +92,25 @@ func (in instance) prepare(ctx context.Context) error {
 	return in.Prepare(ctx)
 }
 
-// notices returns a log for a person's terminal: warnings and errors only.
+// notices returns a log for a person's terminal: warnings and errors, as plain lines.
 func notices(cmd *cobra.Command) *slog.Logger {
-	return slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{
-		Level: slog.LevelWarn,
-		ReplaceAttr: func(_ []string, a slog.Attr) slog.Attr {
-			switch a.Key {
-			case slog.TimeKey, slog.LevelKey:
-				return slog.Attr{}
-			case slog.MessageKey:
-				a.Key = "sigilod"
-			}
-			return a
-		},
-	}))
+	return slog.New(noticeHandler{slog.DiscardHandler, cmd.ErrOrStderr()})
+}
+
+type noticeHandler struct {
+	slog.Handler
+	w io.Writer
+}
+
+func (noticeHandler) Enabled(_ context.Context, level slog.Level) bool {
+	return level >= slog.LevelWarn
+}
+
+func (h noticeHandler) Handle(_ context.Context, record slog.Record) error {
+	line := "sigilod: " + record.Message
+	for attr := range record.Attrs {
+		line += fmt.Sprintf(" (%s: %v)", attr.Key, attr.Value)
+	}
+	_, err := fmt.Fprintln(h.w, line)
+	return err
 }
