@@ -60,7 +60,7 @@ var rules = []rule{
 	{"near-duplicate", Warning, (*auditor).nearDuplicates, "keep one and block the rest in toolfold.lock, or say in each description when to choose it"},
 	{"unused", Warning, (*auditor).unused, `take them out of "pin" in toolfold.json; search still finds them`},
 	{"pin-candidate", Warning, (*auditor).pinCandidates, `list them under "pin" in toolfold.json, to save a search on each use`},
-	{"schema-waste", Warning, (*auditor).schemaWaste, "strip these from the server's schemas; toolfold serve sends them lean"},
+	{"schema-waste", Warning, (*auditor).schemaWaste, "strip these from the server's schemas, or load its tools on demand with toolfold serve"},
 	{"oversized", Warning, (*auditor).oversized, "move examples and guidance into a skill, or load the tool on demand with toolfold serve"},
 	{"too-many-tools", Warning, (*auditor).tooManyTools, "turn off the tools that you do not use, or search them with toolfold serve"},
 	{"unportable", Warning, (*auditor).unportable, "use short plain names and flat schemas, or check that your client takes these"},

@@ -80,12 +80,13 @@ func (c *Config) add(f file) error {
 	if f.found {
 		distrust = checkTrust(f.path, text)
 	}
-	if isTOML(f.path, text) {
+	switch {
+	case isTOML(f.path, text):
 		f.dialect = literal
 		text, err = fromTOML(text)
-	} else if len(bytes.TrimSpace(text)) == 0 {
+	case len(bytes.TrimSpace(text)) == 0:
 		err = errNoServers
-	} else {
+	default:
 		text, err = textfile.JSON(text)
 	}
 	if err == nil {

@@ -18,8 +18,8 @@ import (
 // waiting, but each Node server holds some 80 MB while it lasts.
 const maxStarting = 32
 
-// ErrNotCached is why a server is missing when nothing may be started.
-var ErrNotCached = errors.New("its tools are not cached yet: run toolfold list")
+// errNotCached is why a server is missing when nothing may be started.
+var errNotCached = errors.New("its tools are not cached yet: run toolfold list")
 
 // listing is one server's answer, shared by all the entries that run it.
 type listing struct {
@@ -133,7 +133,7 @@ func listOne(ctx context.Context, s config.Server, opts Options) listing {
 		}
 	}
 	if opts.List == nil {
-		return listing{err: ErrNotCached}
+		return listing{err: errNotCached}
 	}
 	expanded, err := s.Expand()
 	if err != nil {

@@ -17,8 +17,8 @@ type Sources struct {
 	Lock     string // in place of the lock beside each file
 }
 
-// ErrNoSources means that nothing was named and nothing was found.
-var ErrNoSources = errors.New("found no toolfold.json, and no MCP server in the config of " +
+// errNoSources means that nothing was named and nothing was found.
+var errNoSources = errors.New("found no toolfold.json, and no MCP server in the config of " +
 	strings.Join(config.ClientNames(), ", ") + ": set TOOLFOLD_CONFIG, or pass --config FILE or --catalog FILE")
 
 // Named reports whether the user chose the sources.
@@ -42,7 +42,7 @@ func (s Sources) configs(withClients bool) ([]*config.Config, error) {
 		configs = append(configs, config.Clients()...)
 	}
 	if len(configs) == 0 {
-		return nil, ErrNoSources
+		return nil, errNoSources
 	}
 	return configs, nil
 }
