@@ -1,6 +1,7 @@
 package sdk
 
 import (
+	"bufio"
 	"context"
 	"encoding/json"
 	"errors"
@@ -81,7 +82,12 @@ func (c *client) sendStream(ctx context.Context, dog *watchdog, op *api.Operatio
 	defer context.AfterFunc(ctx, func() { body.Close() })()
 	go func() { pipe.CloseWithError(pump(dog, pipe, src)) }()
 
-	req.Body, req.ContentLength = body, -1
+	// net/http reads less than a block at a time, and each read of the pipe
+	// would wake the pump.
+	req.Body, req.ContentLength = struct {
+		io.Reader
+		io.Closer
+	}{bufio.NewReaderSize(body, blockSize), body}, -1
 	req.Header.Set("Content-Type", "application/octet-stream")
 	req.Header.Set("TE", "trailers")
 	return c.send(op, req, read)

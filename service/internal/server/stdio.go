@@ -1,12 +1,15 @@
 package server
 
 import (
+	"bufio"
 	"context"
 	"io"
 	"net"
 	"net/http"
 	"sync"
 )
+
+const stdioBlock = 256 << 10
 
 // ServeStdio serves HTTP on one connection, made of in and out, until the
 // other end hangs up or ctx ends. Either cancels a request in progress, and
@@ -16,24 +19,26 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) {
 	// have on every system and a net.Pipe does.
 	near, far := net.Pipe()
 	go func() {
-		_, _ = io.CopyBuffer(far, struct{ io.Reader }{in}, make([]byte, 256<<10)) // any end is a hang-up
+		_, _ = io.CopyBuffer(far, struct{ io.Reader }{in}, make([]byte, stdioBlock)) // any end is a hang-up
 		far.Close()
 	}()
 	defer context.AfterFunc(ctx, func() { far.Close() })()
 
 	done := make(chan struct{})
-	conn := &stdioConn{Conn: near, out: out, finish: sync.OnceFunc(func() { close(done) })}
+	conn := &stdioConn{Conn: near, in: bufio.NewReaderSize(near, stdioBlock), out: out, finish: sync.OnceFunc(func() { close(done) })}
 	server := &http.Server{Handler: s, BaseContext: func(net.Listener) context.Context { return ctx }}
 	_ = server.Serve(&oneListener{conn: conn}) // returns once it has taken the connection
 	<-done
 }
 
 type stdioConn struct {
-	net.Conn // for reading
+	net.Conn           // for reading
+	in       io.Reader // Conn, a block at a time: each read of it wakes a goroutine
 	out      io.Writer
 	finish   func()
 }
 
+func (c *stdioConn) Read(p []byte) (int, error)  { return c.in.Read(p) }
 func (c *stdioConn) Write(p []byte) (int, error) { return c.out.Write(p) }
 
 func (c *stdioConn) Close() error {

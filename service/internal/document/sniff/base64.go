@@ -1,6 +1,9 @@
 package sniff
 
-import "bytes"
+import (
+	"bytes"
+	"encoding/binary"
+)
 
 // Base64Run is the length from which base64 counts as an attachment. Hashes and
 // keys are shorter.
@@ -35,6 +38,10 @@ func Base64(text []byte) int {
 	// Any long run covers the end of a stride, so prose costs a word per stride.
 	for start := 0; start+Base64Run <= len(text); {
 		i := start + Base64Run
+		if hasSpace(text[i-16 : i]) {
+			start = i - 15
+			continue
+		}
 		for i > start && base64Class[text[i-1]] != 0 {
 			i--
 		}
@@ -48,6 +55,14 @@ func Base64(text []byte) int {
 		}
 	}
 	return bytes.Index(text, []byte(";base64,"))
+}
+
+// hasSpace tests 16 bytes without a branch. Prose nearly always has one there,
+// whereas the length of its last word cannot be predicted.
+func hasSpace(text []byte) bool {
+	const ones = 0x0101010101010101
+	a, b := binary.LittleEndian.Uint64(text)^' '*ones, binary.LittleEndian.Uint64(text[8:])^' '*ones
+	return ((a-ones)&^a|(b-ones)&^b)&(0x80*ones) != 0
 }
 
 // IsBase64 reports whether a whole value, such as that of a key named "data",
