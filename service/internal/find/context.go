@@ -25,6 +25,22 @@ func startsNumber(before, text []byte) bool {
 	return startsWithDigit(text)
 }
 
+// escapeRest returns how many characters are missing from the escape that text
+// ends in, as in a URL's %20 or a logged \u0022. Its digits are no number's.
+func escapeRest(text []byte) int {
+	for seen := range 4 {
+		switch c := back(text, seen+1); {
+		case c == '%' && seen < 2:
+			return 2 - seen
+		case c == 'u' && back(text, seen+2) == '\\':
+			return 4 - seen
+		case !isHex(c):
+			return 0
+		}
+	}
+	return 0
+}
+
 // label returns the kinds whose label comes before text[i].
 func (s *scanner) label(i int) ident.Kinds {
 	if kinds := ident.Labelled(s.before(i)); kinds != 0 {
@@ -60,6 +76,9 @@ func (s *scanner) standsAlone(n *number, claim claim) bool {
 	c := context{claim, n, s.before(n.start), s.text[n.start:end], s.text[end:min(len(s.text), end+reachAfter)]}
 	if !c.swallows() {
 		return true
+	}
+	if startsWithDigit(c.after) && (claim.why == byLabel || claim.layout == phone) {
+		return false // nothing says where in these digits it would end
 	}
 	after, ahead := c.after, *s
 	ahead.floor, ahead.trusting = end, true

@@ -33,7 +33,7 @@ const (
 )
 
 // lookalikes maps the letters that optical character recognition reads for digits.
-var lookalikes = [256]byte{'O': '0', 'o': '0', 'l': '1', 'I': '1', 'Z': '2', 'S': '5', 'B': '8'}
+var lookalikes = [256]byte{'O': '0', 'o': '0', 'l': '1', 'I': '1', 'Z': '2', 'S': '5', 'G': '6', 'B': '8'}
 
 // places is a set of places in a number. Place i is digit i, or the gap before it.
 type places uint32

@@ -20,9 +20,9 @@ type layout struct {
 
 var (
 	cpf = &layout{ident.CPF, 11, [maxDigits]ident.Mark{3: dot, 6: dot, 9: dash},
-		[]places{placesOf(3, 6, 9)}}
+		[]places{placesOf(3, 6, 9), placesOf(4, 8)}}
 	cns = &layout{ident.CNS, 15, [maxDigits]ident.Mark{3: blank, 7: blank, 11: blank},
-		[]places{placesOf(3, 7, 11), placesOf(4, 8, 12), placesOf(3, 6, 9, 12), placesOf(5, 10)}}
+		[]places{placesOf(3, 7, 11), placesOf(4, 8, 12), placesOf(3, 6, 9, 12)}}
 	cnpj = &layout{ident.CNPJ, 14, [maxDigits]ident.Mark{2: dot, 5: dot, 8: slash, 12: dash},
 		[]places{placesOf(2, 5, 8, 12)}}
 	pis = &layout{ident.PIS, 11, [maxDigits]ident.Mark{3: dot, 8: dot, 10: dash},
@@ -57,8 +57,11 @@ func (s *scanner) matchAt(m *Match, i int) bool {
 	if s.inPartialCNS(i) {
 		return i+4 < len(s.text) && s.matchFrom(m, i+4, i+4)
 	}
-	escape := s.text[i] == '2' && i > s.floor && s.text[i-1] == '%' && isDigit(at(s.text, i+1)) // a URL's %20 or %22
-	return s.matchFrom(m, i, s.floor) || escape && isDigit(at(s.text, i+2)) && s.matchNumber(m, i+2)
+	if s.matchFrom(m, i, s.floor) {
+		return true
+	}
+	rest := escapeRest(s.text[s.floor:i])
+	return rest > 0 && leading(s.text[i:min(len(s.text), i+rest+1)], isDigit) > rest && s.matchNumber(m, i+rest)
 }
 
 // matchFrom is matchAt for a text that has nothing glued to it before floor.
@@ -177,8 +180,12 @@ func (s *scanner) usual(l *layout, n *number) bool {
 		return cuts == cns.groupings[0] && l == cns
 	case marks&^blank == wrap && cuts.count() == 1: // a wrap, or else two lines of a column
 		return s.inProse(n.start)
+	case marks == dot && cuts.count() == 1: // a decimal point
+		return false
 	case l == cpf && n.isIPAddress():
 		return false
+	case l == cns && cuts&(cuts<<1|cuts<<2|placesOf(1, 2, 13, 14)) == 0: // any groups of three or more
+		return true
 	case cuts.count() == l.size-1: // a form's boxes: 5 2 9 9 8 …
 		return true
 	}
@@ -186,7 +193,7 @@ func (s *scanner) usual(l *layout, n *number) bool {
 }
 
 // misread reports whether the letters in a number can be taken for digits. Those
-// that begin ordinary codes (S, B, Z) need support: separators or a label.
+// that begin ordinary codes (B, G, S, Z) need support: separators or a label.
 func (n *number) misread(l *layout, supported bool) bool {
 	letters := n.letters.below(l.size)
 	for rest := letters; rest != 0 && !supported; rest &= rest - 1 {
@@ -270,7 +277,7 @@ func (s *scanner) fitsLabel(l *layout, n *number, size int) bool {
 	case size == l.size-2: // only a bare CPF that is valid with two zeros before it
 		var buf [maxDigits]byte
 		_, v := ident.ReadCell(buf[:0], n.digits[:size], l.kind)
-		return l == cpf && n.end(size) == n.start+size && v.Valid && !isLetter(at(s.text, n.start-1))
+		return l == cpf && n.end(size) == n.start+size && v.Valid && !isLetter(back(s.text[s.floor:n.start], 1))
 	case n.with(comma, size)&^placesOf(3, 6) != 0, n.with(wrap, size).count() > 1:
 		return false
 	case cuts != 0 && cuts.last() >= l.size-1 && n.gaps[cuts.last()]&punctuation == 0:

@@ -148,7 +148,7 @@ func (s *scanner) scanRegion(dst []Match, from, end, to int) []Match {
 				continue
 			}
 			if !found {
-								if size := s.reach(i, end, l); size < window && !enough(d&(1<<size-1), l&(1<<size-1)) {
+				if size := s.reach(i, end, l); size < window && !enough(d&(1<<size-1), l&(1<<size-1)) {
 					starts &= ^uint32(0)<<(k+size) | 1<<k
 					continue
 				}

@@ -50,6 +50,9 @@ func Labelled(text []byte) Kinds {
 	)
 	for n := 0; n < 8 && w.previous(); n++ {
 		m := w.meaning()
+		if string(w.word()) == "sus" { // before so long a number, it can only be the card
+			m.kinds = CNS
+		}
 		if n == 0 {
 			field = w.gap&assign != 0
 		}
@@ -60,7 +63,7 @@ func Labelled(text []byte) Kinds {
 		switch {
 		case m.kinds != 0 && (strangers == 0 || field && strangers <= 2):
 			return w.alternatives(m.kinds)
-		case m.kinds != 0, m.role == other, m.role == negation, strangers > 3:
+		case m.kinds != 0, m.role == other, strangers > 3:
 			return 0
 		case m.role == of:
 			strangers = 0
