@@ -105,7 +105,7 @@ func runCall(ctx context.Context, app *App, opts *callOptions, id string, pairs 
 		return err
 	}
 	defer box.Close()
-	tool, err := box.Find(ctx, id, opts.readsOnly)
+	tool, err := box.Find(ctx, id)
 	if err != nil {
 		return err
 	}

@@ -126,7 +126,7 @@ func (d *desk) expect(code int, want string, args ...string) string {
 	d.t.Helper()
 	got := d.run(args...)
 	if got.code != code || !strings.Contains(got.stdout+got.stderr, want) {
-		d.t.Errorf("toolfold %q: got %+.500v, want exit %d and %q", args, got, code, want)
+		d.t.Errorf("toolfold %q: got exit %d and %.500q, want %d and %q", args, got.code, got.stdout+got.stderr, code, want)
 	}
 	return got.stdout
 }
@@ -187,12 +187,13 @@ func (w *window) call(tool, arguments string) *mcp.CallToolResult {
 func (w *window) expect(fails bool, want, tool, arguments string) string {
 	w.t.Helper()
 	result := w.call(tool, arguments)
-	var text string
+	var all strings.Builder
 	for _, block := range result.Content {
 		if block, ok := block.(*mcp.TextContent); ok {
-			text += block.Text
+			all.WriteString(block.Text)
 		}
 	}
+	text := all.String()
 	if result.IsError != fails || !strings.Contains(text, want) {
 		w.t.Errorf("%s %s: got %.500q (error: %v), want %q", tool, arguments, text, result.IsError, want)
 	}

@@ -44,6 +44,9 @@ func TestWindowsAndTheShellShareOnlyTheServersInUse(t *testing.T) {
 	if starts := len(d.journal("a", "start")); d.alive() != 2 || starts != 2 { // one of them for the list
 		t.Errorf("%d servers run, and a was started %d times", d.alive(), starts)
 	}
+	if len(d.journal("c", "start")) != 1 {
+		t.Error("a server that nobody called was started again")
+	}
 	d.expect(0, "calls 11", "hub", "status")
 	d.expect(0, "a: starting", "hub", "logs")
 	if d.expect(0, "", "hub", "stop"); d.alive() != 0 {

@@ -129,7 +129,7 @@ func TestInteropInspector(t *testing.T) {
 		inspect := func(want string, args ...string) {
 			got := execute(d.other("mcp-inspector", append([]string{"--cli", "--config", "inspector.json", "--server", "toolfold", "--method"}, args...)...))
 			if got.code != 0 || !json.Valid([]byte(got.stdout)) || !strings.Contains(got.stdout, want) {
-				t.Errorf("%s, %q: got %+.800v", tt.mode, args, got)
+				t.Errorf("%s, %q: got %+v", tt.mode, args, got)
 			}
 		}
 		inspect(tt.tool, "tools/list")

@@ -1,9 +1,12 @@
 package e2e
 
 import (
+	"io"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 )
 
 func TestShellOutputAndExitCodes(t *testing.T) {
@@ -67,6 +70,23 @@ func TestServersOfTheCallersOwn(t *testing.T) {
 	blocked.Env = append(blocked.Env, "TOOLFOLD_HOME="+d.path("toolfold.json"))
 	if got := execute(blocked); got.code != 0 || strings.Count(got.stderr, "cannot use the hub") != 1 || !strings.Contains(got.stdout, `"calls":1`) {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestTheHubHoldsNoFileOfItsStarter(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	d.fake("a", nil)
+	r, w, err := os.Pipe()
+	check(t, err)
+	defer r.Close()
+	cmd := d.command("read", "a/echo")
+	cmd.ExtraFiles = []*os.File{w}
+	execute(cmd)
+	w.Close()
+	check(t, r.SetDeadline(time.Now().Add(time.Minute)))
+	if _, err := io.ReadAll(r); err != nil || !d.hub().Running {
+		t.Errorf("the pipe must end while the hub runs: %v", err)
 	}
 }
 

@@ -62,7 +62,8 @@ func (c *Client) forward(ctx context.Context, req request, progress func(upstrea
 		}
 		c.hold(ctx)
 		r, err := conn.ask(ctx, req, progress)
-		if err != nil || ctx.Err() != nil || !c.spare.CompareAndSwap(nil, conn) {
+		const maxKept = 1 << 20 // A connection's buffer stays as large as its largest reply.
+		if err != nil || ctx.Err() != nil || len(r.Result) > maxKept || !c.spare.CompareAndSwap(nil, conn) {
 			conn.Close()
 		}
 		switch {

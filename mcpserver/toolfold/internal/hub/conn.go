@@ -98,6 +98,7 @@ func start(ctx context.Context) (*conn, error) {
 	cmd.Env = append(upstream.BasicEnviron(), "TOOLFOLD_HOME="+filepath.Dir(f.dir), idleVariable+"="+os.Getenv(idleVariable))
 	cmd.Dir, cmd.Stderr = string(filepath.Separator), log
 	proctree.Detach(cmd)
+	withholdInheritedFiles()
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}

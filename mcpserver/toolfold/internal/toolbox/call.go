@@ -66,8 +66,8 @@ func (b *Box) Call(ctx context.Context, req Request) (Result, error) {
 	return result, err
 }
 
-// Find returns the tool with this id, or why [Box.Call] would refuse it.
-func (b *Box) Find(ctx context.Context, id string, readsOnly bool) (inventory.Tool, error) {
+// Find returns the tool with this id, whether or not it may be called.
+func (b *Box) Find(ctx context.Context, id string) (inventory.Tool, error) {
 	ctx, cancel := withTimeout(ctx, b.opts.Timeout)
 	defer cancel()
 	s, err := b.locate(ctx, id)
@@ -75,7 +75,7 @@ func (b *Box) Find(ctx context.Context, id string, readsOnly bool) (inventory.To
 		return inventory.Tool{}, err
 	}
 	tool, _, _ := s.inv.Find(id)
-	return tool, tool.Permit(id, readsOnly)
+	return tool, nil
 }
 
 // locate returns a snapshot that has the tool, listing its server if need be.
@@ -113,7 +113,13 @@ func (b *Box) unknown(id string, inv *inventory.Inventory) error {
 			inv = all
 		}
 	}
-	return search.New(inv.Servers).Unknown(id)
+	err := search.New(inv.Servers).Unknown(id)
+	for _, m := range inv.Missing {
+		if m.Config == nil { // The tool may be in a config that could not be used.
+			return errors.Join(err, m)
+		}
+	}
+	return err
 }
 
 func (b *Box) call(ctx context.Context, s *snapshot, req Request) (Result, error) {

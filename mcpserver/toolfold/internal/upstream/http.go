@@ -37,12 +37,15 @@ func (r *remote) RoundTrip(req *http.Request) (*http.Response, error) {
 			req.Header.Set(name, value)
 		}
 	}
+	ex := exchangeOf(ctx)
+	if ex != nil {
+		ex.sent.Store(true)
+	}
 	resp, err := next.RoundTrip(req)
 	if err != nil {
 		done()
 		return nil, err
 	}
-	ex := exchangeOf(ctx)
 	if ex != nil && (req.Method == http.MethodPost || r.tap == nil) {
 		ex.status.Store(int32(resp.StatusCode))
 	}

@@ -103,7 +103,7 @@ func (p *Pool) Call(ctx context.Context, c Call, progress func(Progress)) (json.
 			return nil, ErrChanged
 		}
 		result, sent, err := st.call(ctx, c.Tool, c.Arguments, progress)
-		if !sent && retry {
+		if !sent && retry && ctx.Err() == nil {
 			continue
 		}
 		m.calls.Add(1)

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net"
 	"net/http"
 	"strconv"
 	"strings"
@@ -97,16 +98,20 @@ func (s *session) request(ctx context.Context, send func(context.Context) error)
 	linked, ex := withExchange(linked)
 	err := send(linked)
 
-	// A server that was restarted turns away the sessions that it had.
+	// A server turns away an expired login and, once restarted, the sessions that it had.
 	status := ex.status.Load()
-	forgotten := s.client.ID() != "" && (status == http.StatusNotFound || status == http.StatusBadRequest)
-	if resp := ex.response.Load(); resp != nil && !forgotten && status != http.StatusUnauthorized && ctx.Err() == nil {
+	turnedAway := status == http.StatusUnauthorized ||
+		s.client.ID() != "" && (status == http.StatusNotFound || status == http.StatusBadRequest)
+	if resp := ex.response.Load(); resp != nil && !turnedAway && ctx.Err() == nil {
 		return resp, true, nil
 	}
-	sent = !forgotten && !errors.Is(err, errNotSent)
-	if !sent || errors.Is(err, mcp.ErrConnectionClosed) {
+	gone := turnedAway || errors.Is(err, errNotSent)
+	if gone || errors.Is(err, mcp.ErrConnectionClosed) {
 		s.closed.Store(true)
 	}
+	netErr, _ := errors.AsType[*net.OpError](err)
+	neverConnected := status == 0 && netErr != nil && netErr.Op == "dial"
+	sent = ex.sent.Load() && !gone && !neverConnected
 	if err == nil {
 		err = errors.New("its answer could not be read")
 	}

@@ -33,7 +33,7 @@ type process struct {
 	tree          *proctree.Tree
 	stdin, stdout *os.File
 	stderr        *stderrLog
-	lines         *bufio.Scanner
+	lines         *bufio.Reader
 	batch         []json.RawMessage // read, and not yet delivered
 	writing       chan struct{}     // held while a message is on its way
 	stop          sync.Once
@@ -63,8 +63,7 @@ func startProcess(cfg config.Server, env []string, log func(string)) (*process, 
 	if p.tree, err = proctree.Start(cmd); err != nil {
 		return nil, errors.Join(err, stdin.Close(), stdout.Close())
 	}
-	p.lines = bufio.NewScanner(stdout)
-	p.lines.Buffer(nil, MaxMessage)
+	p.lines = bufio.NewReaderSize(stdout, 64<<10)
 	go func() {
 		<-p.tree.Exited()
 		time.AfterFunc(grace, func() { stdout.Close() }) // It may hold stdout, too.
@@ -105,19 +104,33 @@ func (p *process) Read(context.Context) (jsonrpc.Message, error) {
 				return msg, nil
 			}
 		}
-		if !p.lines.Scan() {
-			if errors.Is(p.lines.Err(), bufio.ErrTooLong) {
-				return nil, errTooLarge
-			}
-			return nil, io.EOF
+		p.batch = nil
+		line, err := p.readLine()
+		if err != nil {
+			return nil, err
 		}
-		line := bytes.Clone(bytes.TrimSpace(p.lines.Bytes()))
 		if bytes.HasPrefix(line, []byte("[")) && json.Unmarshal(line, &p.batch) == nil {
 			continue
 		}
 		// Text printed without a newline ends up in front of the next message.
 		if start := bytes.IndexByte(line, '{'); start >= 0 {
 			p.batch = []json.RawMessage{line[start:]}
+		}
+	}
+}
+
+// readLine is not a Scanner's, which would search a long line again after each
+// read, and keep its buffer for good.
+func (p *process) readLine() (line []byte, _ error) {
+	for {
+		part, err := p.lines.ReadSlice('\n')
+		switch line = append(line, part...); {
+		case len(line) > MaxMessage:
+			return nil, errTooLarge
+		case len(line) == 0:
+			return nil, io.EOF
+		case !errors.Is(err, bufio.ErrBufferFull):
+			return bytes.TrimSpace(line), nil
 		}
 	}
 }

@@ -22,6 +22,7 @@ type tap struct {
 // An exchange travels in a request's context, and receives its response.
 type exchange struct {
 	response atomic.Pointer[jsonrpc.Response]
+	sent     atomic.Bool  // it was handed to the transport
 	status   atomic.Int32 // over HTTP
 }
 
@@ -111,6 +112,7 @@ func (c *tappedConn) Connect(ctx context.Context) (_ mcp.Connection, err error) 
 
 func (c *tappedConn) Write(ctx context.Context, msg jsonrpc.Message) error {
 	if req, ok := msg.(*jsonrpc.Request); ok && req.IsCall() && exchangeOf(ctx) != nil {
+		exchangeOf(ctx).sent.Store(true)
 		c.pending.Store(req.ID, exchangeOf(ctx))
 		context.AfterFunc(ctx, func() { c.pending.Delete(req.ID) })
 	}

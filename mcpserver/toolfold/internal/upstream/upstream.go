@@ -20,7 +20,7 @@ const MaxMessage = 128 << 20
 
 var (
 	errTooLarge = fmt.Errorf("it sent a message over %d MiB", MaxMessage>>20)
-	// errNotSent is the one failure after which a call is known not to have run.
+	// errNotSent means that not a byte of a message was written.
 	errNotSent = errors.New("it closed the connection")
 )
 

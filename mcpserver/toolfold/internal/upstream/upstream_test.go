@@ -1,6 +1,7 @@
 package upstream
 
 import (
+	"bufio"
 	"context"
 	"encoding/json"
 	"errors"
@@ -10,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"go.uber.org/goleak"
 
 	"example.com/sigilo.git/mcpserver/toolfold/internal/config"
@@ -107,6 +109,21 @@ func TestSharedServersGetOnlyTheBasicEnvironment(t *testing.T) {
 			t.Errorf("share=%v: the wrong variables reached the server", share)
 		}
 	}
+}
+
+// No junk that a server prints keeps the next message from being read.
+func FuzzStdout(f *testing.F) {
+	f.Add("ready\r\n[1,{}]\n{\"level\":3}\n[{\"jsonrpc\":\"2.0\",\"method\":\"batched\"}]\n{")
+	f.Fuzz(func(t *testing.T, junk string) {
+		p := &process{lines: bufio.NewReader(strings.NewReader(junk + "\n\ufeffloading... " + `{"jsonrpc":"2.0","method":"last"}`))}
+		var last jsonrpc.Message
+		for msg, err := p.Read(t.Context()); err == nil; msg, err = p.Read(t.Context()) {
+			last = msg
+		}
+		if req, ok := last.(*jsonrpc.Request); !ok || req.Method != "last" {
+			t.Errorf("got %v", last)
+		}
+	})
 }
 
 // A caller calls one server through a pool.

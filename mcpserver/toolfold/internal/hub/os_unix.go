@@ -5,8 +5,20 @@ package hub
 import (
 	"fmt"
 	"os"
+	"strconv"
 	"syscall"
 )
+
+// withholdInheritedFiles keeps the hub from holding what our own parent left
+// open, such as the lock of a cron job that runs under flock(1).
+func withholdInheritedFiles() {
+	open, _ := os.ReadDir("/dev/fd")
+	for _, entry := range open {
+		if fd, _ := strconv.Atoi(entry.Name()); fd > syscall.Stderr {
+			syscall.CloseOnExec(fd)
+		}
+	}
+}
 
 // shortDir returns a private folder with a short path. It ignores TMPDIR, which
 // differs between a shell and an MCP client. Requests carry secrets, so a

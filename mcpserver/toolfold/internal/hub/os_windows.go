@@ -5,6 +5,9 @@ import (
 	"path/filepath"
 )
 
+// withholdInheritedFiles has nothing to do: a child gets only the handles named for it.
+func withholdInheritedFiles() {}
+
 // shortDir returns a folder with a short path inside the user's own profile.
 func shortDir() (string, error) {
 	local, err := os.UserCacheDir()
