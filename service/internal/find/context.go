@@ -77,7 +77,7 @@ func (s *scanner) standsAlone(n *number, claim claim) bool {
 	if !c.swallows() {
 		return true
 	}
-	if startsWithDigit(c.after) && (claim.why == byLabel || claim.layout == phone) {
+	if isDigit(back(c.text, 1)) && isDigit(at(c.after, 0)) && (claim.why == byLabel || claim.layout == phone) {
 		return false // nothing says where in these digits it would end
 	}
 	after, ahead := c.after, *s
