@@ -7,7 +7,7 @@ import (
 
 // maxQuoted is how far a closing quote is looked for. Past it the opening one
 // is taken for a stray; the text is still searched.
-const maxQuoted = 4 << 20
+const maxQuoted = 1 << 20
 
 // readCSV searches each cell alone, so that neighbours never read as one number.
 // No placeholder holds a separator or a quote, so no cell needs quoting anew.

@@ -21,6 +21,7 @@ func (f file) gzip(ctx context.Context, dst io.Writer, src io.Reader) error {
 		return api.Errorf(api.CodeTooLarge, "the input has more than %d layers of gzip; unpack it first", maxGzipDepth)
 	}
 	in := &gunzipper{job: f.job, packed: watchedReader{src: src}}
+	in.buffer = bufio.NewReaderSize(&in.packed, 64<<10)
 	if dst == nil {
 		return f.process(ctx, nil, in)
 	}
@@ -45,10 +46,14 @@ type gunzipper struct {
 	inside bool // of a member
 }
 
-func (g *gunzipper) Read(p []byte) (int, error) {
-	if g.buffer == nil {
-		g.buffer = bufio.NewReaderSize(&g.packed, 64<<10)
+func (g *gunzipper) Read(p []byte) (n int, err error) {
+	for n == 0 && err == nil && len(p) > 0 { // a member may be empty
+		n, err = g.readMember(p)
 	}
+	return n, err
+}
+
+func (g *gunzipper) readMember(p []byte) (int, error) {
 	if !g.inside {
 		if err := g.member.Reset(g.buffer); err != nil {
 			return 0, g.blame(err)

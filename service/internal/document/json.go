@@ -193,7 +193,7 @@ func (r *jsonReader) learn(text, after []byte) {
 	switch {
 	case top.key.Tells && top.told == 0:
 		top.told = r.names.Label(text)
-	case top.key.Holds && top.told == 0 && len(text) >= minNamed:
+	case top.key.Holds && top.told == 0 && field.Plausible(text):
 		top.told = r.toldLater(after[:min(len(after), siblingRange)])
 	case top.key.Attachment && sniff.IsBase64(text):
 		r.in.NoteBase64()

@@ -42,13 +42,8 @@ var (
 	startsObject = regexp.MustCompile(`^[\[\s]*\{\s*(//.*\s*)*"([^"\\]|\\.)*"\s*:`)
 )
 
-const (
-	// siblingRange is how far past a value its "system" is looked for.
-	siblingRange = 1024
-	// minNamed is the length of the shortest value that a name makes an
-	// identifier of: 7E+14.
-	minNamed = 5
-)
+// siblingRange is how far past a value its "system" is looked for.
+const siblingRange = 1024
 
 // toldLater returns the kinds that a later member of the open object names.
 // Keys come in any order.

@@ -115,8 +115,15 @@ func TestValuesAreMaskedAsTextIs(t *testing.T) {
 	}
 }
 
+func TestHeaderAboveRowLongerThanTheHead(t *testing.T) {
+	input, want := expand("obs;cpf\n" + strings.Repeat("x ", 50_000) + ";«123456797»\n")
+	if got, _ := masked(t, input, api.MaskOptions{}); got != want {
+		t.Errorf("it ends in %q", got[len(got)-20:])
+	}
+}
+
 func TestCellTooLongToHold(t *testing.T) {
-	filler := strings.Repeat("x ", 5<<20)
+	filler := strings.Repeat("x ", 1<<20)
 	input, want := expand("obs;cpf\n1;«123456797»\n" + "«529.982.247-25» ")
 	rest, wantRest := expand("«52998224725»;«123456797»\n")
 	if got, _ := masked(t, input+filler+rest, api.MaskOptions{}); got != want+filler+wantRest {

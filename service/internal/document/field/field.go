@@ -88,6 +88,7 @@ func (n *Names) Role(name []byte) Role {
 	}
 	role = roles[string(letters)]
 	role.Kinds = named(name)
+	role.Holds = role.Holds || len(name) > 0 && Digits(name) == len(name) // pandas writes {"cpf":{"0":…}}
 	if n.known == nil || len(n.known) == 4096 {
 		n.known = map[string]Role{}
 	}

@@ -2,6 +2,7 @@ package markup
 
 import (
 	"bytes"
+	"regexp"
 
 	"example.com/sigilo.git/service/internal/document/field"
 	"example.com/sigilo.git/service/internal/document/sniff"
@@ -29,10 +30,12 @@ type reader struct {
 	value *stream.Value
 	name  *stream.Value
 
-	stack []element
-	top   element
-	attr  field.Role
-	label []byte // the last text, which may name the next: <b>CPF:</b> 123
+	stack  []element
+	top    element
+	attr   field.Role
+	tag    ident.Kinds // what the last start tag and its attributes name
+	pushed bool        // that tag is on the stack
+	label  []byte      // the last text, which may name the next: <b>CPF:</b> 123
 
 	columns *table.Columns
 	column  int
@@ -60,7 +63,6 @@ func Read(in *stream.Stream) {
 		return dst, err
 	}
 	lexer := NewLexer(in)
-	pushed := false // whether the last start tag is on the stack
 	for {
 		switch token := lexer.Next(); token.Kind {
 		case EOF:
@@ -69,17 +71,19 @@ func Read(in *stream.Stream) {
 		case Open:
 			r.endText()
 			r.name.Search(token.Text, token.Start)
-			pushed = r.open(Local(token.Text))
+			r.pushed = r.open(Local(token.Text))
 		case Close:
 			r.endText()
 			r.name.Search(token.Text, token.Start)
-			if name := Local(token.Text); len(name) == 0 && pushed || len(name) > 0 && htmlRole(name) == notHTML {
+			if name := Local(token.Text); len(name) == 0 && r.pushed || len(name) > 0 && htmlRole(name) == notHTML {
 				r.close()
 			} else if htmlRole(name) == tableCell {
 				r.inCell = false
 			}
 		case Attr:
-			r.name.Search(token.Text, token.Start)
+			// After a stray "<", words read as attributes. They are searched together.
+			r.name.Add(token.Text, token.Start, token.End)
+			r.name.Add([]byte(" "), token.End, token.End)
 			r.attr = r.names.Role(Local(token.Text))
 		case AttrEnd:
 			r.endAttr()
@@ -88,6 +92,10 @@ func Read(in *stream.Stream) {
 		case Text, AttrText, Note:
 			r.value.Add(token.Text, token.Start, token.End)
 		case TagEnd:
+			r.name.End()
+			if r.pushed {
+				r.top.kinds |= r.tag
+			}
 		}
 	}
 }
@@ -159,9 +167,12 @@ func (r *reader) endAttr() {
 	r.value.Named = r.attr.Kinds
 	switch {
 	case r.attr.Tells:
-		r.top.kinds |= r.names.Label(text)
+		r.tag |= r.names.Label(text)
 	case r.attr.Holds:
-		r.value.Named |= r.top.kinds
+		if r.tag == 0 && field.Plausible(text) {
+			r.tag = r.toldLater()
+		}
+		r.value.Named |= r.top.kinds | r.tag
 		r.tell(text)
 	}
 	if (r.attr.Attachment || r.attr.Holds && r.top.role.Attachment) && sniff.IsBase64(text) || string(text) == "B64" {
@@ -170,10 +181,25 @@ func (r *reader) endAttr() {
 	r.value.End()
 }
 
+var attribute = regexp.MustCompile(`(\w+)\s*=\s*["']([^"']*)`)
+
+// toldLater returns the kinds that the rest of the tag names: attributes come in
+// any order, as in <id extension="…" root="…"/>.
+func (r *reader) toldLater() (kinds ident.Kinds) {
+	rest := r.in.Peek(maxName)
+	rest, _, _ = bytes.Cut(rest[:min(len(rest), maxName)], []byte(">"))
+	for _, pair := range attribute.FindAllSubmatch(rest, -1) {
+		if r.names.Role(pair[1]).Tells {
+			kinds |= r.names.Label(pair[2])
+		}
+	}
+	return kinds
+}
+
 func (r *reader) endText() {
 	r.value.Named = 0
 	if text := bytes.TrimSpace(r.value.Text()); len(text) > 0 {
-		r.value.Named = r.top.kinds
+		r.value.Named = r.top.kinds | r.tag
 		if r.inCell {
 			r.value.Named |= r.columns.Cell(r.column, text)
 		} else if len(r.label) <= field.MaxLabel && field.Plausible(text) {
@@ -186,4 +212,5 @@ func (r *reader) endText() {
 		}
 	}
 	r.value.End()
+	r.tag = 0
 }

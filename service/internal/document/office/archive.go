@@ -30,7 +30,7 @@ func damaged() error {
 }
 
 func tooLarge(what string, limit int) error {
-	return api.Errorf(api.CodeTooLarge, "the Office file is over %d MB %s; split it, or export it as CSV or text", limit>>20, what)
+	return api.Errorf(api.CodeTooLarge, "the zip or Office file is over %d MB %s; split it, or export it as CSV or text", limit>>20, what)
 }
 
 // An archive is an Office file's parts.

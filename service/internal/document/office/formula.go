@@ -26,8 +26,8 @@ type formula struct {
 
 var endsTerm = stream.NewByteSet(`"',;(){}=<>&*+`)
 
-func (f *formula) add(token markup.Token, named ident.Kinds) {
-	f.named, f.value.Spell = named, f.spell
+func (f *formula) add(token markup.Token) {
+	f.value.Spell = f.spell
 	for text, start := token.Text, token.Start; len(text) > 0; {
 		n := endsTerm.Span(text)
 		if f.quote != 0 {

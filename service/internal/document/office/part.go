@@ -156,7 +156,11 @@ func (p *part) text(token markup.Token) {
 		p.current.Add(token.Text, token.Start, token.End)
 	case name == "v" && p.cell.inside: // closeCell has it
 	case isFormula(name):
-		p.formula.add(token, p.columns.Kinds(p.cell.column))
+		p.formula.named = 0
+		if p.cell.inside {
+			p.formula.named = p.columns.Kinds(p.cell.column)
+		}
+		p.formula.add(token)
 	case isMargin(name) && bytes.HasSuffix(p.other.Text(), []byte("&")) && len(token.Text) > 7 && token.Text[0] == 'K':
 		p.other.Add([]byte(" "), token.Start, token.Start+7) // a colour, whose digits would join the text's
 		p.other.Add(token.Text[7:], token.Start+7, token.End)

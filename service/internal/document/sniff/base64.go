@@ -33,8 +33,8 @@ var base64Class = func() (class [256]uint8) {
 	return class
 }()
 
-// Base64 returns where text has a long run of base64, or a data URL, or -1.
-func Base64(text []byte) int {
+// HasBase64 reports whether text has a long run of base64, or a data URL.
+func HasBase64(text []byte) bool {
 	// Any long run covers the end of a stride, so prose costs a word per stride.
 	for start := 0; start+Base64Run <= len(text); {
 		i := start + Base64Run
@@ -45,16 +45,17 @@ func Base64(text []byte) int {
 		for i > start && base64Class[text[i-1]] != 0 {
 			i--
 		}
-		switch {
-		case i > start:
-			start = i
-		case mixesCase(text[start:start+Base64Run], base64Line):
-			return start
-		default:
-			start += base64Line / 2
+		if i == start {
+			for i < len(text) && base64Class[text[i]] != 0 {
+				i++
+			}
+			if mixesCase(text[start:i], base64Line) {
+				return true
+			}
 		}
+		start = i
 	}
-	return bytes.Index(text, []byte(";base64,"))
+	return bytes.Contains(text, []byte(";base64,"))
 }
 
 // hasSpace tests 16 bytes without a branch. Prose nearly always has one there,

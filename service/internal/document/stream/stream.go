@@ -186,9 +186,7 @@ func (s *Stream) read() {
 	}
 	fresh := s.buf[max(0, old-sniff.Base64Run):]
 	s.Fail(sniff.Body(fresh))
-	if !s.hasBase64 && sniff.Base64(fresh) >= 0 {
-		s.NoteBase64()
-	}
+	s.hasBase64 = s.hasBase64 || sniff.HasBase64(fresh)
 }
 
 // NoteBase64 records that the text has base64 data, which is not inspected.

@@ -28,9 +28,11 @@ type Columns struct {
 	left       []byte // the last cell, if it was a word
 	leftColumn int
 	cells      int
+	hasDigit   bool // a cell starts with one
 	hasNumber  bool
 
 	rows       int
+	width      int // of the last row of words
 	afterBlank bool
 	onlyTitle  bool // all that is known comes from a line such as "Patients by CPF"
 }
@@ -47,6 +49,7 @@ func (c *Columns) Cell(column int, cell []byte) ident.Kinds {
 		return 0
 	}
 	c.cells++
+	c.hasDigit = c.hasDigit || '0' <= cell[0] && cell[0] <= '9'
 	kinds := c.Kinds(column)
 	switch {
 	case startsNumber(cell):
@@ -89,7 +92,8 @@ func (c *Columns) EndRow() {
 	}
 	c.rows++
 	c.afterBlank = c.cells == 0
-	c.words, c.text, c.left, c.cells, c.hasNumber = c.words[:0], c.text[:0], c.left[:0], 0, false
+	c.words, c.text, c.left = c.words[:0], c.text[:0], c.left[:0]
+	c.cells, c.hasDigit, c.hasNumber = 0, false, false
 }
 
 // learn takes the row for a header. It may be data, as in "Maria;CPF;unknown",
@@ -103,17 +107,21 @@ func (c *Columns) learn() {
 	for _, w := range c.words {
 		name := c.text[w.start:w.end]
 		kinds := c.names.Role(name).Kinds
-		if kinds == 0 {
+		sentence := bytes.Count(name, []byte(" ")) >= 2
+		if kinds == 0 || sentence && c.hasDigit && c.cells == c.width { // a remark, in a row of data
 			continue
 		}
 		if replace {
 			c.kinds, replace = c.kinds[:0], false
 		}
-		c.onlyTitle = len(c.kinds) == 0 && c.cells == 1 && bytes.Count(name, []byte(" ")) >= 2
+		c.onlyTitle = len(c.kinds) == 0 && c.cells == 1 && sentence
 		for len(c.kinds) <= w.column {
 			c.kinds = append(c.kinds, 0)
 		}
 		c.kinds[w.column] |= kinds
+	}
+	if heading && !c.hasDigit {
+		c.width = c.cells
 	}
 }
 

@@ -81,8 +81,9 @@ func measure(head []byte, separator byte, atEOF bool, names *field.Names) fit {
 			if !isWord(cell) || names.Role(cell).Kinds == 0 {
 				continue
 			}
-			// A column may be empty for longer than the head lasts.
-			f.headed = even && len(row) == width && len(rows) > 3 && i == first || slices.ContainsFunc(rows[i+1:], func(below [][]byte) bool {
+			// The column may be empty, or the rows so long, that the head shows no number.
+			unseen := even && i == first && len(rows) > 3 || !atEOF && i == 0 && len(rows) <= 3
+			f.headed = unseen || slices.ContainsFunc(rows[i+1:], func(below [][]byte) bool {
 				return len(below) > max(1, column) && isNumber(below[column])
 			})
 			if f.headed {
