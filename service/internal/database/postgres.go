@@ -63,7 +63,7 @@ func (p postgres) lockSchema(ctx context.Context, pool *sql.DB) error {
 // lockWrites sets a timeout, or a replica that froze during its turn would
 // stop all the others.
 func (p postgres) lockWrites(tx *Tx) error {
-	return tx.Exec("SET LOCAL idle_in_transaction_session_timeout = '15s'; SELECT pg_advisory_xact_lock(" + lockID + ")")
+	return tx.Exec("SET LOCAL idle_in_transaction_session_timeout = '30s'; SELECT pg_advisory_xact_lock(" + lockID + ")")
 }
 
 func (p postgres) insert(tx *Tx, table string, columns []string, rows [][]any) error {

@@ -88,6 +88,8 @@ func (s sqliteFile) lockSchema(ctx context.Context, pool *sql.DB) error {
 
 func (s sqliteFile) lockWrites(*Tx) error { return nil } // BEGIN IMMEDIATE did
 
+// insert fails the whole transaction, as PostgreSQL does. To be able to undo
+// just one statement, SQLite would copy every page that it touches.
 func (s sqliteFile) insert(tx *Tx, table string, columns []string, rows [][]any) error {
 	const rowsPerStatement = 64
 	var statement *sql.Stmt // closed with the transaction
@@ -96,7 +98,7 @@ func (s sqliteFile) insert(tx *Tx, table string, columns []string, rows [][]any)
 		var err error
 		if statement == nil || len(chunk) < rowsPerStatement {
 			row := "," + sqliteRow(len(columns))
-			statement, err = tx.tx.PrepareContext(tx.ctx, insertInto(table, columns)+strings.Repeat(row, len(chunk))[1:])
+			statement, err = tx.tx.PrepareContext(tx.ctx, "INSERT OR ROLLBACK "+into(table, columns)+strings.Repeat(row, len(chunk))[1:])
 			if err != nil {
 				return err
 			}

@@ -56,13 +56,13 @@ func (t *Tx) Insert(table string, columns []string, rows [][]any) error {
 		return explain(t.ctx, t.engine, t.engine.insert(t, table, columns, rows))
 	}
 	if len(rows) == 1 {
-		return t.Exec(insertInto(table, columns)+"("+Params(1, len(columns))+")", rows[0]...)
+		return t.Exec("INSERT "+into(table, columns)+"("+Params(1, len(columns))+")", rows[0]...)
 	}
 	return nil
 }
 
-func insertInto(table string, columns []string) string {
-	return "INSERT INTO " + table + " (" + strings.Join(columns, ", ") + ") VALUES "
+func into(table string, columns []string) string {
+	return "INTO " + table + " (" + strings.Join(columns, ", ") + ") VALUES "
 }
 
 // Select runs a query and returns its rows. fields says where in a T each

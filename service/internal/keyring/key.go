@@ -12,7 +12,6 @@ import (
 	"crypto/hkdf"
 	"crypto/hmac"
 	"crypto/sha256"
-	"encoding/hex"
 	"hash"
 	"sync"
 
@@ -38,7 +37,7 @@ func derive(master []byte, source string) *Key {
 	}
 	return &Key{
 		source:      source,
-		fingerprint: hex.EncodeToString(subkey("fingerprint")[:8]),
+		fingerprint: letters(subkey("fingerprint")),
 		seal:        must(cipher.NewGCMWithRandomNonce(must(aes.NewCipher(subkey("seal"))))),
 		index:       newMAC(subkey("index")),
 		pseudonym:   newMAC(subkey("pseudonym")),
@@ -83,14 +82,19 @@ func (k *Key) Open(owner string, sealed []byte) (string, error) {
 // HMAC-SHA256. Without the key, no guess can be tested against it.
 func (k *Key) Index(value string) []byte { return k.index.sum(value)[:16] }
 
-// Pseudonym returns the 16 letters that stand for an identifier. They are the
-// first 16 bytes of the HMAC-SHA256 of "kind:canonical", each modulo 26, from a to z.
+// Pseudonym returns the letters of the HMAC-SHA256 of "kind:canonical".
 func (k *Key) Pseudonym(kind api.Kind, canonical string) string {
-	letters := k.pseudonym.sum(string(kind) + ":" + canonical)[:16]
-	for i, b := range letters {
-		letters[i] = 'a' + b%26
+	return letters(k.pseudonym.sum(string(kind) + ":" + canonical))
+}
+
+// letters spells the first 16 bytes of a hash, each modulo 26, from a to z. Hex
+// could by chance hold a run of digits that scans as an identifier.
+func letters(sum []byte) string {
+	var text [16]byte
+	for i := range text {
+		text[i] = 'a' + sum[i]%26
 	}
-	return string(letters)
+	return string(text[:])
 }
 
 // A mac reuses its hashes, since keying one costs more than using it.

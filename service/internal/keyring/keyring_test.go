@@ -32,7 +32,7 @@ func TestVectors(t *testing.T) {
 		{key.Pseudonym(api.KindCPF, "52998224725"), "lohryggyfxdyarpf"},
 		{key.Pseudonym(api.KindCPF, "00123456797"), "eeyczcrthuyylqwd"},
 		{key.Pseudonym(api.KindCNS, "700000000000005"), "owtpeaeuvhbzuswo"},
-		{key.Fingerprint(), "b5cb0d2df4d880af"},
+		{key.Fingerprint(), "zvntkiytxzzppkdt"},
 		{hex.EncodeToString(key.Index("52998224725")), "79f5c9ff6baf6c4b6ae1cd34ac27abbe"},
 	} {
 		if v[0] != v[1] {

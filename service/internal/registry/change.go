@@ -121,7 +121,8 @@ func (r *Registry) ErasePatient(ctx context.Context, in api.Ref) (api.Ref, error
 	// finds no patient, finishes what a crash or a full disk left undone.
 	if err == nil || api.CodeOf(err) == api.CodeNotFound && r.wasRegistered(ctx, in.ID) {
 		if err := r.db.Scrub(ctx); err != nil {
-			return api.Ref{}, api.Errorf(api.CodeUnavailable, "the patient is erased, but traces may stay in the file until you erase again: %w", err)
+			return api.Ref{}, api.Errorf(api.CodeUnavailable,
+				"the patient is erased, but traces may stay in the file until you erase again, with room beside it and in TMPDIR: %w", err)
 		}
 	}
 	return erased, err

@@ -4,13 +4,13 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"example.com/sigilo.git/sdk/api"
 	"example.com/sigilo.git/service/internal/caller"
 	"example.com/sigilo.git/service/internal/database"
 	"example.com/sigilo.git/service/internal/database/dbtest"
 	"example.com/sigilo.git/service/internal/token"
-	"testing/fstest"
 )
 
 // testdata/v1 is a home folder that the first release wrote, with synthetic

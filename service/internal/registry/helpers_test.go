@@ -72,7 +72,7 @@ func (c *clinic) refused(err error, code api.Code, texts ...any) {
 		c.t.Errorf("got %v (%q), want %q", err, api.CodeOf(err), code)
 		return
 	}
-	if code != api.CodeKeyRefused && longNumber.MatchString(err.Error()) {
+	if longNumber.MatchString(strings.ReplaceAll(err.Error(), c.settings.Home, "")) {
 		c.t.Errorf("quotes a number: %v", err)
 	}
 	for _, text := range texts {

@@ -62,7 +62,7 @@ func parseName(name string) (string, error) {
 		return "", api.Invalidf("name", "is over %d characters; give only the person's name", maxNameLength)
 	case holdsIdentifier(name):
 		return "", api.Invalidf("name", "holds an identifier; give that as the cpf or cns")
-	case !strings.ContainsFunc(name, unicode.IsLetter):
+	case !strings.ContainsFunc(name, unicode.IsLetter) || len(store.Words(name)) == 0:
 		return "", api.Invalidf("name", "is empty or has no letter; give the person's name")
 	case strings.ContainsFunc(name, func(r rune) bool { return r == utf8.RuneError || !unicode.IsGraphic(r) }):
 		return "", api.Invalidf("name", "holds a control character or a damaged one; type it again, or check the file's encoding")

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"example.com/sigilo.git/service/internal/database"
 	"golang.org/x/text/unicode/norm"
@@ -14,15 +15,30 @@ import (
 // Words returns a name's words, in lower case and without accents. The index
 // holds these, so changing them takes a migration.
 func Words(name string) []string {
-	return strings.Fields(strings.Map(func(r rune) rune {
-		switch {
-		case unicode.IsLetter(r), unicode.IsDigit(r):
-			return unicode.ToLower(r)
-		case unicode.Is(unicode.Mn, r):
-			return -1
+	folded := make([]byte, 0, len(name))
+	var char [utf8.UTFMax]byte
+	for _, r := range name {
+		if r >= utf8.RuneSelf {
+			if parts := norm.NFKD.Properties(utf8.AppendRune(char[:0], r)).Decomposition(); parts != nil {
+				for _, part := range string(parts) {
+					folded = appendFolded(folded, part)
+				}
+				continue
+			}
 		}
-		return ' '
-	}, norm.NFKD.String(name)))
+		folded = appendFolded(folded, r)
+	}
+	return strings.Fields(string(folded))
+}
+
+func appendFolded(dst []byte, r rune) []byte {
+	switch {
+	case unicode.IsLetter(r), unicode.IsDigit(r):
+		return utf8.AppendRune(dst, unicode.ToLower(r))
+	case unicode.Is(unicode.Mn, r): // an accent
+		return dst
+	}
+	return append(dst, ' ')
 }
 
 // indexWords lets both "ana" and "santana" find Sant'Ana.
