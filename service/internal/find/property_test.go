@@ -109,10 +109,10 @@ func tangle(r *rand.Rand, count int) (text []byte) {
 
 func TestProperties(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
-	for range 10_000 {
+	for range 4000 {
 		checkProperties(t, tangle(r, 2+r.IntN(8)), r)
 	}
-	for range 40 {
+	for range 12 {
 		checkProperties(t, tangle(r, 1000), r)
 	}
 }

@@ -210,28 +210,29 @@ func classify(text []byte) (digits, letters uint32, exotic bool) {
 }
 
 // scanWords is the sieve for the kinds that are short, or hold letters. It goes
-// by words, and tries in full those that could be an address or a CNPJ.
+// from blank to blank, and tries in full what could be an address or a CNPJ.
 func (s *scanner) scanWords(dst []Match, from, to int) []Match {
 	text := s.text[:min(len(s.text), to+maxLocal+4)]
 	for i := from; i < to; i++ {
-		start, digits, special := i, 0, false
+		start, weight := i, 0
 		for ; i < len(text) && text[i] > ' '; i++ {
-			if c := text[i]; isDigit(c) {
-				digits++
-			} else if c == '@' || c == fullWidthLead {
-				special = true
-			}
+			weight += int(wordWeights[text[i]])
 		}
-		if special || digits >= 2 && i-start >= cnpj.size {
+		switch word := text[start:i]; {
+		case weight >= 2 && len(word) >= cnpj.size, weight >= exoticWeight:
 			dst = s.try(dst, start, min(i, to))
-			continue
-		}
-		for j := start; j < min(i, to); j++ {
-			c, previous := text[j], at(text, j-1)
-			if j >= s.floor && (isDigit(c) && !isDigit(previous) || lookalikes[c] != 0 && !isLetter(previous) || c == '(' || c == '+' || j == s.floor) {
-				dst, _ = s.appendAt(dst, j)
+		case weight > 0, isOpen[back(word, 1)]&isOpen[back(word, 2)] != 0: // or it may end in OOl
+			for j := max(start, s.floor); j < min(i, to); j = max(j+1, s.floor) {
+				c, previous := text[j], back(text[s.floor:j], 1)
+				if isDigit(c) && !isDigit(previous) || lookalikes[c] != 0 && !isLetter(previous) || c == '(' || c == '+' {
+					dst, _ = s.appendAt(dst, j)
+				}
 			}
 		}
 	}
 	return dst
 }
+
+const exoticWeight = 16
+
+var wordWeights = [256]uint8{'0': 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, '@': exoticWeight, fullWidthLead: exoticWeight}
