@@ -50,14 +50,17 @@ Each line of the queries file is {"query":"open a bug","expect":["github/create_
 
 const autoSweep = "auto"
 
+func (o *evalOptions) addSweep(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&o.sweep, "sweep", "", "repeat with fewer tools, drawn at random; `SIZES` is a list such as 10,50,200")
+	cmd.Flags().Lookup("sweep").NoOptDefVal = autoSweep
+}
+
 // bind gives cmd the shared flags, and makes it load them and call run.
 func (o *evalOptions) bind(app *App, cmd *cobra.Command, run func(context.Context, experiment) error) *cobra.Command {
 	o.addAll(cmd)
 	o.addReach(cmd)
 	cmd.Flags().StringVar(&o.queries, "queries", "", "the labelled queries in `FILE` (required)")
 	cmd.Flags().BoolVar(&o.json, "json", false, "print one JSON object for each result")
-	cmd.Flags().StringVar(&o.sweep, "sweep", "", "repeat with fewer tools, drawn at random; `SIZES` is a list such as 10,50,200")
-	cmd.Flags().Lookup("sweep").NoOptDefVal = autoSweep
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if o.sweep == autoSweep && len(args) == 1 { // A flag with an optional value does not take the next word.
 			o.sweep, args = args[0], nil
@@ -120,9 +123,6 @@ func newEvalSearchCommand(app *App) *cobra.Command {
 	var opts evalOptions
 	cmd := &cobra.Command{Use: "search", Short: "Measure how well search finds the expected tools"}
 	return opts.bind(app, cmd, func(_ context.Context, e experiment) error {
-		if opts.sweep != "" {
-			return errors.New("--sweep is for eval tokens and eval agent")
-		}
 		report := eval.Search(e.inv, e.queries)
 		if opts.json {
 			return writeJSONLines(app, []eval.SearchReport{report})
@@ -137,6 +137,7 @@ func newEvalTokensCommand(app *App) *cobra.Command {
 	var replay eval.Replay
 	var encoding, chart string
 	cmd := &cobra.Command{Use: "tokens", Short: "Count what a replayed conversation costs by each route"}
+	opts.addSweep(cmd)
 	cmd.Flags().IntVar(&replay.Turns, "turns", 10, "replay conversations of `N` turns")
 	cmd.Flags().IntSliceVar(&replay.SearchTurns, "search-turns", []int{1, 4, 7}, "the `TURNS` that need a new tool")
 	cmd.Flags().IntVar(&replay.Messages, "messages", 5000, "the `TOKENS` of prompt and messages that a search's request carries again")
@@ -201,6 +202,7 @@ The endpoint is sent your definitions and queries, and TOOLFOLD_API_KEY as a bea
 			return nil
 		},
 	}
+	opts.addSweep(cmd)
 	cmd.Flags().StringVar(&agent.Endpoint.URL, "endpoint", "", "the base `URL` of an OpenAI-compatible API (required)")
 	cmd.Flags().StringVar(&agent.Endpoint.Model, "model", "", "the model's `NAME` (required)")
 	cmd.Flags().DurationVar(&agent.Endpoint.Timeout, "model-timeout", 2*time.Minute, "how long to wait for each reply")

@@ -29,8 +29,8 @@ func newSearchCommand(app *App) *cobra.Command {
   toolfold search github/create_pull_request`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if opts.limit < 1 || opts.limit > search.MaxLimit {
-				return fmt.Errorf("--limit must be from 1 to %d", search.MaxLimit)
+			if opts.limit < 1 {
+				return errors.New("--limit must be 1 or more")
 			}
 			return runSearch(cmd.Context(), app, &opts, strings.Join(args, " "))
 		},

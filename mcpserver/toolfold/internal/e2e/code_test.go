@@ -70,7 +70,7 @@ func TestNoSandboxOutlivesItsScriptOrItsParent(t *testing.T) {
 	t.Parallel()
 	const stuck = `[].indexOf.call({length: 2**40}, 1)`
 	d := newDesk(t)
-	d.fake("a", nil)
+	d.fake("b", nil)
 	w := d.serve("--mode", "code", "--timeout", "500ms")
 	w.expect(true, "time limit", "execute", code(stuck))
 	w.expect(true, "time limit", "execute", code(stuck))
@@ -78,10 +78,10 @@ func TestNoSandboxOutlivesItsScriptOrItsParent(t *testing.T) {
 		t.Errorf("left %v", left)
 	}
 
-	d.write("stuck.js", "await tools.a.echo(); "+stuck)
+	d.write("stuck.js", "await tools.b.echo(); "+stuck)
 	run := d.command("run", "stuck.js")
 	check(t, run.Start())
-	fakeserver.Await(t, "the script's call", func() bool { return len(d.journal("a", "call")) > 0 })
+	fakeserver.Await(t, "the script's call", func() bool { return len(d.journal("b", "call")) > 0 })
 	sandbox := sandboxes(run.Process.Pid)[0]
 	if env, err := os.ReadFile(sandbox + "/environ"); len(env) > 0 || err != nil {
 		t.Errorf("the sandbox's environment is %q, %v", env, err)

@@ -45,18 +45,18 @@ func AgentTable(rows []AgentRow) string {
 		return fmt.Sprintf("%d\t%s\t%d\t%d\t%d\t%d\t%d\t%.0f%% (%.0f–%.0f)\t%s\t%s\t%s\t%s", r.Tools, r.Arm, r.Right, r.Wrong, r.NoChoice, r.Rejected, r.Malformed,
 			100*r.Accuracy.Mean, 100*r.Accuracy.Low, 100*r.Accuracy.High, spread(r.Turns, 1), spread(r.InputTokens, 0), spread(r.OutputTokens, 0), spread(r.Seconds, 2))
 	})
-	text += "\nTurns, tokens and seconds are for one trial. Intervals are 95%, over the queries.\n"
+	lines := []string{text, "Turns, tokens and seconds are for one trial. Intervals are 95%, over the queries."}
 	counted := false
 	for _, r := range rows {
 		counted = counted || r.Counted
 		if r.Rejected > 0 {
-			text += fmt.Sprintf("%s, %d tools: %s\n", r.Arm, r.Tools, catalog.Printable(r.Rejection))
+			lines = append(lines, fmt.Sprintf("%s, %d tools: %s", r.Arm, r.Tools, catalog.Printable(r.Rejection)))
 		}
 	}
 	if counted {
-		text += "The endpoint reported no usage, so tokens were counted here.\n"
+		lines = append(lines, "The endpoint reported no usage, so tokens were counted here.")
 	}
-	return text
+	return strings.Join(lines, "\n") + "\n"
 }
 
 func table[Row any](heading string, rows []Row, line func(Row) string) string {

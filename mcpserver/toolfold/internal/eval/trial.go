@@ -154,7 +154,7 @@ func (t *trial) answer(name string, args map[string]any) (choice *inventory.Tool
 		if t.arm == Deferred {
 			return nil, t.load(query), nil
 		}
-		return nil, t.index.Search(query, int(limit)).Text(), nil
+		return nil, t.index.Search(query, int(min(limit, search.MaxLimit))).Text(), nil
 	case "read_tool", "call_tool":
 		tool, _, ok := t.Find(id)
 		if !ok {

@@ -89,14 +89,13 @@ func Run(ctx context.Context, script string, opts Options) (json.RawMessage, err
 	h := &host{opts: opts, toChild: json.NewEncoder(stdin)}
 	h.send(job{Script: script, Tools: opts.Tools, Limits: *l})
 	end, finished := h.serve(ctx, json.NewDecoder(stdout))
+	if ctx.Err() != nil { // The script may have seen a call cut short, and blamed that.
+		end = ending{Failure: context.Cause(ctx).Error()}
+	} else if !finished {
+		end.Failure = "the sandbox crashed; the script may be nested too deeply for its stack limit"
+	}
 	_ = child.Process.Kill() // It has nothing left to say, and may be spinning.
 	_ = child.Wait()
-	if !finished {
-		end.Failure = "the sandbox crashed; the script may be nested too deeply for its stack limit"
-		if ctx.Err() != nil {
-			end.Failure = context.Cause(ctx).Error()
-		}
-	}
 
 	// Calls under way get a moment to end, so that the report can say how they did.
 	defer time.AfterFunc(time.Second, cancel).Stop()

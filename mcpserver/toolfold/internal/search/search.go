@@ -19,7 +19,7 @@ import (
 // How many hits a search gives.
 const (
 	DefaultLimit = 5
-	MaxLimit     = 50
+	MaxLimit     = 50 // the most that a model may ask for
 )
 
 // maxQuery is how many bytes of a query are read.
@@ -88,7 +88,6 @@ func (x *Index) Search(query string, limit int) Result {
 	if limit < 1 {
 		limit = DefaultLimit
 	}
-	limit = min(limit, MaxLimit)
 	// Whoever types a tool's very name wants it first, whatever the scores.
 	order := slices.Clone(named)
 	for _, hit := range x.ranker().Search(query[:min(len(query), maxQuery)], limit) {

@@ -57,11 +57,11 @@ func TestSignature(t *testing.T) {
 }
 
 func TestLongSignatureKeepsWhatIsRequired(t *testing.T) {
-	var properties string
+	var properties strings.Builder
 	for i := range 100 {
-		properties += fmt.Sprintf(`"option%d":{"type":"string"},`, i)
+		fmt.Fprintf(&properties, `"option%d":{"type":"string"},`, i)
 	}
-	got := Signature([]byte(`{"properties":{` + properties + `"last":{"type":"number"}},"required":["last"]}`))
+	got := Signature([]byte(`{"properties":{` + properties.String() + `"last":{"type":"number"}},"required":["last"]}`))
 	if len(got) > signatureBytes || !strings.HasSuffix(got, ", option23?, …, last: number}") {
 		t.Errorf("got %s", got)
 	}
@@ -69,11 +69,11 @@ func TestLongSignatureKeepsWhatIsRequired(t *testing.T) {
 
 // Each definition refers twice to the next, so inlining them all would never end.
 func TestReferencesThatMultiply(t *testing.T) {
-	var defs string
+	var defs strings.Builder
 	for i := range 60 {
-		defs += fmt.Sprintf(`"d%d":{"anyOf":[{"items":{"$ref":"#/$defs/d%d"}},{"$ref":"#/$defs/d%[2]d"}]},`, i, i+1)
+		fmt.Fprintf(&defs, `"d%d":{"anyOf":[{"items":{"$ref":"#/$defs/d%d"}},{"$ref":"#/$defs/d%[2]d"}]},`, i, i+1)
 	}
-	schema := []byte(`{"properties":{"x":{"$ref":"#/$defs/d0"}},"required":["x"],"$defs":{` + defs + `"d60":{"type":"string"}}}`)
+	schema := []byte(`{"properties":{"x":{"$ref":"#/$defs/d0"}},"required":["x"],"$defs":{` + defs.String() + `"d60":{"type":"string"}}}`)
 	if got := Signature(schema); !strings.HasPrefix(got, "{x: ") || len(got) > signatureBytes {
 		t.Errorf("a signature of %d bytes", len(got))
 	}
