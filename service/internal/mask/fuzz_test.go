@@ -10,8 +10,8 @@ import (
 	"example.com/sigilo.git/service/internal/charset"
 )
 
-// fuzzText checks what holds for any text, and then what holds for its format.
-// The prefix keeps the input in a format that has no option of its own.
+// fuzzText fuzzes from one family of samples. The prefix keeps the input in a
+// format that has no option of its own.
 func fuzzText(f *testing.F, family string, format api.Format, prefix string, stillValid func(input, output string) bool) {
 	for name, sample := range samples {
 		if strings.HasPrefix(name, family) {
@@ -24,30 +24,33 @@ func fuzzText(f *testing.F, family string, format api.Format, prefix string, sti
 			f.Add(c.Input)
 		}
 	}
-	f.Fuzz(func(t *testing.T, input string) {
-		input = prefix + input
-		got := pass(t, strings.NewReader(input), format, 4096)
-		if got.code != "" || input != "" && (input[0] == 0x1F || input[0] == 'P') { // refused, or packed
-			return
+	f.Fuzz(func(t *testing.T, input string) { checkText(t, prefix+input, format, stillValid) })
+}
+
+// checkText checks what holds for any text, and then what holds for its format.
+func checkText(t *testing.T, input string, format api.Format, stillValid func(input, output string) bool) {
+	got := pass(t, strings.NewReader(input), format, 4096)
+	if got.code != "" || input != "" && (input[0] == 0x1F || input[0] == 'P') { // refused, or packed
+		return
+	}
+	for _, end := range []string{"\n", "\r"} {
+		if charset.Detect([]byte(input)) == charset.EightBit && strings.Count(got.output, end) != strings.Count(input, end) {
+			t.Errorf("the lines changed: %q", got.output)
 		}
-		for _, end := range []string{"\n", "\r"} {
-			if charset.Detect([]byte(input)) == charset.EightBit && strings.Count(got.output, end) != strings.Count(input, end) {
-				t.Errorf("the lines changed: %q", got.output)
-			}
+	}
+	// Every byte outside a finding is kept, in order. JSON may gain quotes.
+	unquote := strings.NewReplacer(`"`, "").Replace
+	rest, at := unquote(got.output), int64(0)
+	for _, finding := range append(got.findings, api.Finding{Position: &api.Position{ByteStart: int64(len(input))}}) {
+		var kept bool
+		if _, rest, kept = strings.Cut(rest, unquote(input[at:finding.ByteStart])); !kept {
+			t.Fatalf("%q is missing from %q", input[at:finding.ByteStart], got.output)
 		}
-		// Every byte outside a finding is kept, in order.
-		rest, at := got.output, int64(0)
-		for _, finding := range append(got.findings, api.Finding{Position: &api.Position{ByteStart: int64(len(input))}}) {
-			var kept bool
-			if _, rest, kept = strings.Cut(rest, input[at:finding.ByteStart]); !kept {
-				t.Fatalf("%q is missing from %q", input[at:finding.ByteStart], got.output)
-			}
-			at = finding.ByteEnd
-		}
-		if got.findings == nil && got.output != input || !stillValid(input, got.output) {
-			t.Errorf("broken output: %q", got.output)
-		}
-	})
+		at = finding.ByteEnd
+	}
+	if got.findings == nil && got.output != input || !stillValid(input, got.output) {
+		t.Errorf("%q became %q", input, got.output)
+	}
 }
 
 func anyOutput(_, _ string) bool { return true }

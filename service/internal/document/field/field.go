@@ -128,12 +128,15 @@ func named(text []byte) ident.Kinds {
 	return kinds
 }
 
-var placeholder = regexp.MustCompile(`\[((CPF|CNS|CNPJ|PIS|PHONE|EMAIL)(:[a-z]+)?|pat_[a-z]+)\]|\*\*\*[. ]`)
+var placeholder = regexp.MustCompile(`\[((CPF|CNS|CNPJ|PIS|PHONE|EMAIL)(:[a-z]+)?|pat_[a-z]+)\]|\*\*\*[. ][-*. 0-9]{10,14}`)
 
 // IsMasked reports whether a value is a placeholder. It must count as the number
 // that it was, or a masked file would be read another way than its original.
 func IsMasked(value []byte) bool {
-	return len(value) >= 5 && len(value) <= MaxName && (value[0] == '[' || value[0] == '*') && placeholder.Match(value)
+	if len(value) == 0 || value[0] != '[' && value[0] != '*' {
+		return false
+	}
+	return len(placeholder.Find(value)) == len(value)
 }
 
 // Digits counts the digits in text.

@@ -22,6 +22,7 @@ import (
 const (
 	// blockSize fits the processor's cache, and makes writes few.
 	blockSize = 256 << 10
+	smallFile = 16 << 10
 	// maxWindow bounds what a format may hold back.
 	maxWindow = 16 << 20
 	// behind is how much of what was passed on stays in the window, so that
@@ -172,13 +173,16 @@ func (s *Stream) fill(n int) {
 // read adds a block to the window, and checks that it is still text.
 func (s *Stream) read() {
 	old, size := len(s.buf), cmp.Or(s.job.BlockSize, blockSize)
-	if cap(s.buf) < old+size {
-		s.buf = slices.Grow(s.buf, size+size/8)
-	}
 	// Not io.ReadFull: it reports a short input as io.ErrUnexpectedEOF, which
 	// is also how a source says that it was cut off.
 	for len(s.buf) < old+size && !s.atEOF {
-		n, err := s.src.Read(s.buf[len(s.buf) : old+size])
+		switch { // most files are small, and need no whole block
+		case cap(s.buf) == 0:
+			s.buf = make([]byte, 0, smallFile)
+		case cap(s.buf) == len(s.buf):
+			s.buf = slices.Grow(s.buf, size+size/8)
+		}
+		n, err := s.src.Read(s.buf[len(s.buf):min(cap(s.buf), old+size)])
 		s.buf = s.buf[:len(s.buf)+n]
 		if s.atEOF = err == io.EOF; !s.atEOF {
 			s.Fail(err)
