@@ -32,7 +32,7 @@ func population(n int) []person {
 			BirthDate: time.Date(1930, 1, 1+random.IntN(33000), 0, 0, 0, 0, time.UTC).Format(time.DateOnly),
 			CPF:       cpfs[i],
 		}
-		if i%2 == 0 {
+		if i%2 == 0 && !strings.HasSuffix(cnss[i/2], "00000000") { // an import takes that for a rounded number
 			people[i].CNS = cnss[i/2]
 		}
 	}

@@ -53,7 +53,7 @@ func TestItsRowsOpenOnPostgreSQL(t *testing.T) {
 	t.Setenv("SIGILO_KEY_FILE", "testdata/v1/key")
 	err := dbtest.Open(t, settings, first).Write(t.Context(), func(to *database.Tx) error {
 		return source.Read(t.Context(), func(from *database.Tx) error {
-			for _, table := range strings.Fields("tokens audit idempotency_keys master_key patients identifiers name_words merges notes") {
+			for table := range strings.FieldsSeq("tokens audit idempotency_keys master_key patients identifiers name_words merges notes") {
 				columns := must(database.Select(from, database.Column[string], "SELECT name FROM pragma_table_info($1)", table))
 				rows := must(database.Select(from, func(row *[]any) (fields []any) {
 					*row = make([]any, len(columns))
