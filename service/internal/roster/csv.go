@@ -44,7 +44,7 @@ func newCSVReader(text io.Reader, separator byte) *csvReader {
 		next := end + 1
 		switch {
 		case atEOF && end < 0 && (r.scanner.Err() != nil || len(data) == 0 && !skipping):
-			return 0, nil, nil // after an error, what is left is only part of a row
+			return 0, nil, r.scanner.Err() // after an error, what is left is only part of a row
 		case atEOF && end < 0:
 			end, next = len(data), len(data)
 		case end < 0 || data[end] == '\r' && next == len(data) && !atEOF:

@@ -51,13 +51,14 @@ func findHeader(next func() (record, error), chosen choice) (*header, error) {
 		seen++
 		found := gather(rec.cells, chosen)
 		lacks, nearness := found.lacks(chosen)
-		if slices.ContainsFunc(rec.cells, holdsIdentifier) || nearness == 0 {
+		switch {
+		case nearness == 0 || slices.ContainsFunc(rec.cells, holdsIdentifier):
 			if miss.nearness == 0 {
 				miss = &notFound{api.Errorf(api.CodeUnreadable, "found no header with a column for the name and one for a CPF or CNS; add such a row above the patients, or give your headers in columns, as in name=Paciente,cpf=Doc"), 1}
 			}
-		} else if lacks == "" {
+		case lacks == "":
 			return found.settle(rec)
-		} else if 1+nearness > miss.nearness {
+		case 1+nearness > miss.nearness:
 			miss = &notFound{api.Invalidf("columns", "line %d looks like the header, but has %s", rec.line, lacks), 1 + nearness}
 		}
 	}
