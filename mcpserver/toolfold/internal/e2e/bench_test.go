@@ -136,6 +136,9 @@ func BenchmarkProcessesAndMemory(b *testing.B) {
 	d := workstation(b)
 	windows := []*window{d.serve(), d.serve(), d.serve()}
 	w := windows[0]
+	w.tools()
+	time.Sleep(time.Second) // to be idle
+	b.ReportMetric(residentMB(b, w.process.Pid), "idle-gateway-MB")
 	for _, w := range windows {
 		w.expect(false, "memory/", "search_tools", `{"query":"read the knowledge graph"}`)
 		w.expect(false, "{}", "call_tool", `{"id":"memory/read_graph"}`)
@@ -155,8 +158,8 @@ func BenchmarkProcessesAndMemory(b *testing.B) {
 	// The first calls let the heap reach its working size.
 	gatewayBefore, hubBefore := after(1000)
 	gatewayAfter, hubAfter := after(10_000)
-	b.ReportMetric(gatewayAfter, "idle-gateway-MB")
-	b.ReportMetric(hubAfter, "idle-hub-MB")
+	b.ReportMetric(gatewayAfter, "used-gateway-MB")
+	b.ReportMetric(hubAfter, "used-hub-MB")
 	b.ReportMetric(gatewayAfter-gatewayBefore, "gateway-growth-MB")
 	b.ReportMetric(hubAfter-hubBefore, "hub-growth-MB")
 
