@@ -3,9 +3,9 @@
 //
 // The rules are in rules.go (what is an identifier) and context.go (what only
 // looks like one). They judge one position at a time, and see a bounded distance
-// to each side of it, which is why a stream can be split anywhere. sieve.go is
-// the tuned part: it only rules out positions, and a test holds it to trying
-// them all.
+// to each side of it, which is why a stream can be split anywhere. The tuned
+// part is sieve.go, which rules out positions, and shortcut.go, which spares the
+// commonest finding the rules. A test holds both to trying every position.
 //
 // The package knows nothing of file formats, and replaces nothing.
 package find

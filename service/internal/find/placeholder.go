@@ -2,7 +2,7 @@ package find
 
 import "bytes"
 
-// PartialCNSPrefix, and a CNS's last four digits, are its partial placeholder.
+// PartialCNSPrefix comes before the last four digits in a partial placeholder.
 // The rules must know it, or those digits could join the next ones. They need
 // not know a partial CPF, whose digits are fenced in by asterisks.
 const PartialCNSPrefix = "*** **** **** "

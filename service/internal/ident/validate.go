@@ -97,7 +97,13 @@ func Check(kind Kinds, value []byte) api.Reason {
 func Holds(kind Kinds, v []byte) bool {
 	switch kind {
 	case CPF:
-		return v[9] == mod11(v[:9], falling) && v[10] == mod11(v[:10], falling) && !Repeated(v)
+		// A sum of running sums has falling weights, and needs no multiplying.
+		var sum, weighted uint
+		for _, c := range v[:9] {
+			sum += uint(c - '0')
+			weighted += sum
+		}
+		return v[9] == checkDigit(weighted+sum) && v[10] == checkDigit(weighted+2*(sum+uint(v[9]-'0'))) && !Repeated(v)
 	case CNPJ:
 		return v[12] == mod11(v[:12], cycling) && v[13] == mod11(v[:13], cycling) && !Repeated(v)
 	case PIS:
@@ -143,4 +149,6 @@ func weigh(base, weights []byte) (sum uint) {
 	return sum
 }
 
-func mod11(base, weights []byte) byte { return '0' + byte(weigh(base, weights)*10%11%10) }
+func mod11(base, weights []byte) byte { return checkDigit(weigh(base, weights)) }
+
+func checkDigit(sum uint) byte { return "00987654321"[sum%11] }
