@@ -8,8 +8,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
-	"syscall"
 	"testing"
 	"time"
 
@@ -35,10 +35,7 @@ func writeNotes(b *testing.B) string {
 }
 
 // A cost is what a command took, with the processes that it waited for.
-type cost struct {
-	wall, cpu time.Duration
-	peakMB    float64 // resident, of the largest process
-}
+type cost struct{ wall, cpu time.Duration }
 
 func timeCommand(b *testing.B, cmd *exec.Cmd) cost {
 	var stderr bytes.Buffer
@@ -48,7 +45,7 @@ func timeCommand(b *testing.B, cmd *exec.Cmd) cost {
 		b.Fatalf("%s: %v\n%s", cmd, err, &stderr)
 	}
 	state := cmd.ProcessState
-	return cost{time.Since(start), state.UserTime() + state.SystemTime(), float64(state.SysUsage().(*syscall.Rusage).Maxrss) / 1024}
+	return cost{time.Since(start), state.UserTime() + state.SystemTime()}
 }
 
 // BenchmarkMaskAgainstRipgrep masks the notes into a file: sigilo through the
@@ -95,7 +92,6 @@ func BenchmarkMaskAgainstRipgrep(b *testing.B) {
 // BenchmarkMaskGigabyte shows that memory is flat and time linear, whatever the
 // lines' length.
 func BenchmarkMaskGigabyte(b *testing.B) {
-	// A child's peak starts from its parent's, so this process must stay small.
 	const pieceSize = 1_000_000
 	file, err := os.Open(writeNotes(b))
 	if err != nil {
@@ -115,23 +111,53 @@ func BenchmarkMaskGigabyte(b *testing.B) {
 		{"digits", bytes.Repeat([]byte("1234567890"), pieceSize/10)},
 	} {
 		b.Run(input.name, func(b *testing.B) {
+			var peaks []float64
 			mask := func(megabytes int) cost {
 				pieces := make([]io.Reader, megabytes)
 				for i := range pieces {
 					pieces[i] = bytes.NewReader(input.piece)
 				}
 				cmd := harness.Embedded(b).Command("sigilo", "mask")
-				cmd.Stdin = io.MultiReader(pieces...)
+				cmd.Stdin = io.MultiReader(append(pieces, atEnd(func() { peaks = peakMemory(cmd.Process.Pid) }))...)
 				return timeCommand(b, cmd)
 			}
 			var small, large cost
 			for b.Loop() {
 				small, large = mask(100), mask(1000)
 			}
-			b.ReportMetric(large.peakMB, "peak-MB")
+			if len(peaks) != 2 {
+				b.Fatalf("found %d processes, want the CLI and the service", len(peaks))
+			}
+			b.ReportMetric(peaks[0], "cli-peak-MB")
+			b.ReportMetric(peaks[1], "service-peak-MB")
 			b.ReportMetric(1000/large.wall.Seconds(), "MB/s")
 			b.ReportMetric(large.wall.Seconds()/small.wall.Seconds(), "x-100MB")
 			b.ReportMetric(large.cpu.Seconds()/small.cpu.Seconds(), "x-100MB-cpu")
 		})
 	}
+}
+
+// atEnd is an empty reader that calls a function.
+type atEnd func()
+
+func (f atEnd) Read([]byte) (int, error) {
+	f()
+	return 0, io.EOF
+}
+
+// peakMemory returns the most that a running process, and then each of its
+// children, has had resident, in MB. What wait reports would count this process too.
+func peakMemory(pid int) (peaks []float64) {
+	statuses, _ := filepath.Glob("/proc/[0-9]*/status")
+	for _, relation := range []string{"Pid", "PPid"} {
+		pattern := regexp.MustCompile(`(?s)\n` + relation + `:\t` + strconv.Itoa(pid) + `\n.*\nVmHWM:\s*(\d+) kB`)
+		for _, path := range statuses {
+			status, _ := os.ReadFile(path) // it may have ended
+			if m := pattern.FindSubmatch(status); m != nil {
+				kB, _ := strconv.ParseFloat(string(m[1]), 64)
+				peaks = append(peaks, kB/1024)
+			}
+		}
+	}
+	return peaks
 }

@@ -25,13 +25,13 @@ func ReadCell(dst, cell []byte, named Kinds) ([]byte, api.Verdict) {
 	}
 	if whole, zeros := cutZeroFraction(cell); zeros > 0 {
 		// 123456789.00 may also be a CPF with a dot for its dash.
-		plain := AppendCanonical(dst, cell)
-		if zeros == 2 && named&CPF != 0 && Check(CPF, plain[start:]) == "" {
+		plain := appendCanonical(dst, cell)
+		if zeros == 2 && named&CPF != 0 && check(CPF, plain[start:]) == "" {
 			return plain, verdict(CPF, "")
 		}
 		cell = whole
 	}
-	return restore(AppendCanonical(dst, cell), start, named)
+	return restore(appendCanonical(dst, cell), start, named)
 }
 
 // restore settles the kind of the value in dst[start:], and gives it back its
@@ -42,13 +42,13 @@ func restore(dst []byte, start int, named Kinds) ([]byte, api.Verdict) {
 		if lost := kind.Length() - len(value); named&kind != 0 && lost >= 0 {
 			var buf [15]byte
 			padded := append(append(buf[:0], "000000000000000"[:lost]...), value...)
-			if Check(kind, padded) == "" {
+			if check(kind, padded) == "" {
 				return append(dst[:start], padded...), verdict(kind, "")
 			}
 		}
 	}
 	kind := nearest(len(value), named)
-	reason := Check(kind, value)
+	reason := check(kind, value)
 	// 7,00123E+14, once formatted as a number again, is 700123000000000.
 	if reason == api.ReasonCheckDigits && bytes.HasSuffix(value, []byte("00000")) {
 		return dst[:start], verdict(kind, api.ReasonDigitsLost)

@@ -50,7 +50,7 @@ func Generate(in api.GenerateInput) (api.Page[string], error) {
 			page.Next = fmt.Sprintf(cursorFormat, key, index)
 			break
 		}
-		if value := nth(kind, space.shuffle(key, index)); Check(kind, value) == "" {
+		if value := nth(kind, space.shuffle(key, index)); check(kind, value) == "" {
 			page.Items = append(page.Items, string(value))
 		}
 	}

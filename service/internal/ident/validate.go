@@ -15,7 +15,7 @@ import (
 func Validate(value string, kind api.Kind) api.Verdict {
 	var buf [32]byte
 	text := []byte(value)
-	canonical := AppendCanonical(buf[:0], text)
+	canonical := appendCanonical(buf[:0], text)
 	length, reason := utf8.RuneCount(canonical), api.Reason("")
 	if n, ok := readScientific(bytes.TrimSpace(text)); ok {
 		length, reason = n.length, api.ReasonCharacters
@@ -28,7 +28,7 @@ func Validate(value string, kind api.Kind) api.Verdict {
 		set = ofLength(length, CPF|CNS|CNPJ)
 	}
 	if reason == "" {
-		reason = Check(set, canonical)
+		reason = check(set, canonical)
 	}
 	return verdict(set, reason)
 }
@@ -49,10 +49,9 @@ func ofLength(length int, kinds Kinds) Kinds {
 
 // Canonical returns value without its separators, and in upper case: the one
 // spelling under which a valid identifier is stored and compared.
-func Canonical(value string) string { return string(AppendCanonical(nil, []byte(value))) }
+func Canonical(value string) string { return string(appendCanonical(nil, []byte(value))) }
 
-// AppendCanonical appends to dst what Canonical returns.
-func AppendCanonical(dst, value []byte) []byte {
+func appendCanonical(dst, value []byte) []byte {
 	for len(value) > 0 {
 		if isDigit(value[0]) {
 			dst, value = append(dst, value[0]), value[1:]
@@ -72,8 +71,8 @@ func AppendCanonical(dst, value []byte) []byte {
 	return dst
 }
 
-// Check returns why a canonical value is not valid as one kind, or "" if it is.
-func Check(kind Kinds, value []byte) api.Reason {
+// check returns why a canonical value is not valid as one kind, or "" if it is.
+func check(kind Kinds, value []byte) api.Reason {
 	for i, c := range value {
 		if !isDigit(c) && (kind != CNPJ || !isUpper(c) || i == 12 || i == 13) {
 			return api.ReasonCharacters
