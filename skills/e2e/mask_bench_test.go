@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strconv"
+	"syscall"
 	"testing"
 	"time"
 
@@ -35,7 +36,12 @@ func writeNotes(b *testing.B) string {
 }
 
 // A cost is what a command took, with the processes that it waited for.
-type cost struct{ wall, cpu time.Duration }
+type cost struct {
+	wall, cpu time.Duration
+	// peakMB is an upper bound for the largest of them: it starts from this
+	// process's own peak.
+	peakMB float64
+}
 
 func timeCommand(b *testing.B, cmd *exec.Cmd) cost {
 	var stderr bytes.Buffer
@@ -45,7 +51,7 @@ func timeCommand(b *testing.B, cmd *exec.Cmd) cost {
 		b.Fatalf("%s: %v\n%s", cmd, err, &stderr)
 	}
 	state := cmd.ProcessState
-	return cost{time.Since(start), state.UserTime() + state.SystemTime()}
+	return cost{time.Since(start), state.UserTime() + state.SystemTime(), float64(state.SysUsage().(*syscall.Rusage).Maxrss) / 1024}
 }
 
 // BenchmarkMaskAgainstRipgrep masks the notes into a file: sigilo through the
@@ -146,7 +152,7 @@ func (f atEnd) Read([]byte) (int, error) {
 }
 
 // peakMemory returns the most that a running process, and then each of its
-// children, has had resident, in MB. What wait reports would count this process too.
+// children, has had resident, in MB.
 func peakMemory(pid int) (peaks []float64) {
 	statuses, _ := filepath.Glob("/proc/[0-9]*/status")
 	for _, relation := range []string{"Pid", "PPid"} {
