@@ -67,7 +67,7 @@ func retry[Out any](ctx context.Context, c *client, op *api.Operation, inputs ..
 		if op.Scope == api.ScopeWrite && op.Retry {
 			req.Header.Set(api.HeaderIdempotencyKey, key)
 		}
-		err = c.send(op, req, decodeInto(ctx, c, &out))
+		err = c.send(op, req, func(resp *http.Response) error { return c.decode(ctx, resp, &out) })
 
 		_, notInstalled := errors.AsType[*exec.Error](err)
 		if api.CodeOf(err) != api.CodeUnavailable || notInstalled || !op.Retry || attempt == attempts {
@@ -102,18 +102,16 @@ func (c *client) send(op *api.Operation, req *http.Request, read func(*http.Resp
 	return read(resp)
 }
 
-// decodeInto reads a JSON reply, ignoring the fields that a newer service added.
-func decodeInto(ctx context.Context, c *client, out any) func(*http.Response) error {
-	return func(resp *http.Response) error {
-		data, err := io.ReadAll(resp.Body)
-		if err != nil {
-			return c.broken(ctx, err)
-		}
-		if resp.StatusCode != http.StatusNoContent && json.Unmarshal(data, out) != nil {
-			return fromSDK(api.Errorf(api.CodeUnknownOperation, "the reply is not this operation's JSON; check that SIGILO_URL names the service"))
-		}
-		return nil
+// decode reads a JSON reply, ignoring the fields that a newer service added.
+func (c *client) decode(ctx context.Context, resp *http.Response, out any) error {
+	data, err := io.ReadAll(resp.Body)
+	if err != nil {
+		return c.broken(ctx, err)
 	}
+	if resp.StatusCode != http.StatusNoContent && json.Unmarshal(data, out) != nil {
+		return fromSDK(api.Errorf(api.CodeUnknownOperation, "the reply is not this operation's JSON; check that SIGILO_URL names the service"))
+	}
+	return nil
 }
 
 // trace logs the declared path, never a value from the request.

@@ -7,7 +7,10 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"net"
 	"net/http"
+	"net/http/httptrace"
+	"time"
 
 	"example.com/sigilo.git/sdk/api"
 )
@@ -21,7 +24,7 @@ func upload[In, Out any](ctx context.Context, c *client, op api.Upload[In, Out],
 	defer dog.stop()
 
 	var out Out
-	err := c.sendStream(ctx, dog, op.Operation, in, src, decodeInto(ctx, c, &out))
+	err := c.sendStream(ctx, dog, op.Operation, in, src, func(resp *http.Response) error { return c.decode(ctx, resp, &out) })
 	return out, err
 }
 
@@ -71,15 +74,17 @@ func filter[In, Out any](ctx context.Context, c *client, op api.Filter[In, Out],
 // sendStream sends src as the body, while read takes the reply. It is never
 // retried, since src cannot be read twice.
 func (c *client) sendStream(ctx context.Context, dog *watchdog, op *api.Operation, in any, src io.Reader, read func(*http.Response) error) error {
-	req, err := c.newRequest(ctx, op, in)
+	// net/http waits for a Read of the body before it gives a request up, and
+	// src may be idle for hours. A pipe between them can be closed at any time.
+	body, pipe := io.Pipe()
+	defer body.Close()
+	trace := &httptrace.ClientTrace{GotConn: func(info httptrace.GotConnInfo) {
+		go func() { awaitEnd(ctx, info.Conn); body.Close() }()
+	}}
+	req, err := c.newRequest(httptrace.WithClientTrace(ctx, trace), op, in)
 	if err != nil {
 		return err
 	}
-	// net/http waits for a Read of the body before it gives a request up, and
-	// src may be a terminal. A pipe between them can be closed at any time.
-	body, pipe := io.Pipe()
-	defer body.Close()
-	defer context.AfterFunc(ctx, func() { body.Close() })()
 	go func() { pipe.CloseWithError(pump(dog, pipe, src)) }()
 
 	// net/http reads less than a block at a time, and each read of the pipe
@@ -93,6 +98,18 @@ func (c *client) sendStream(ctx context.Context, dog *watchdog, op *api.Operatio
 	return c.send(op, req, read)
 }
 
+// awaitEnd returns when the call ends, or net/http has closed its connection.
+// No hook tells of that, but a closed connection refuses a deadline.
+func awaitEnd(ctx context.Context, conn net.Conn) {
+	for !errors.Is(conn.SetReadDeadline(time.Time{}), net.ErrClosed) {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(200 * time.Millisecond):
+		}
+	}
+}
+
 // pump copies src to the request. If src fails, so does the whole call.
 func pump(dog *watchdog, dst io.Writer, src io.Reader) error {
 	for block := make([]byte, blockSize); ; {
@@ -103,7 +120,7 @@ func pump(dog *watchdog, dst io.Writer, src io.Reader) error {
 				return err
 			}
 		}
-		if readErr == io.EOF {
+		if readErr == io.EOF { //nolint:errorlint // a wrapped EOF is a failure
 			return nil
 		}
 		if readErr != nil {

@@ -14,8 +14,8 @@ import (
 )
 
 var (
-	copyBytes = api.Filter[input, int]{Operation: once.Operation}
-	copyLines = api.Lines[input, int, int]{Operation: once.Operation}
+	copyBytes = api.Filter[input, int](once)
+	copyLines = api.Lines[input, int, int](once)
 )
 
 // echoThen sends the body back as it comes, and ends the reply with end.
@@ -64,22 +64,29 @@ func TestOnlyATrailerMakesAStreamWhole(t *testing.T) {
 func TestAFailingInputFailsTheCall(t *testing.T) {
 	c := serve(t, Options{}, echoThen(trailer(api.TrailerResult, "7")))
 	src := io.MultiReader(strings.NewReader(strings.Repeat("a", 1<<20)), iotest.ErrReader(&fs.PathError{Path: "secret", Err: fs.ErrPermission}))
-	_, err := upload(t.Context(), c, api.Upload[input, int]{Operation: once.Operation}, input{ID: "a"}, src)
+	_, err := upload(t.Context(), c, api.Upload[input, int](once), input{ID: "a"}, src)
 	if api.CodeOf(err) != api.CodeUnreadable || strings.Contains(err.Error(), "secret") {
 		t.Errorf("got %v", err)
 	}
 }
 
-func TestARefusalDoesNotWaitForTheInput(t *testing.T) {
-	c := serve(t, Options{}, func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Connection", "close")
-		w.WriteHeader(http.StatusForbidden)
-	})
-	never, end := io.Pipe()
-	defer end.Close()
-	src := io.MultiReader(strings.NewReader("a"), never)
-	if _, err := filter(t.Context(), c, copyBytes, input{ID: "a"}, io.Discard, src); api.CodeOf(err) != api.CodeForbidden {
-		t.Errorf("got %v", err)
+func TestAFailureDoesNotWaitForIdleInput(t *testing.T) {
+	for want, handler := range map[api.Code]http.HandlerFunc{
+		api.CodeForbidden: func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Connection", "close")
+			w.WriteHeader(http.StatusForbidden)
+		},
+		api.CodeUnavailable: func(w http.ResponseWriter, _ *http.Request) {
+			conn, _, _ := http.NewResponseController(w).Hijack()
+			conn.Close()
+		},
+	} {
+		never, end := io.Pipe()
+		src := io.MultiReader(strings.NewReader("a"), never)
+		if _, err := filter(t.Context(), serve(t, Options{}, handler), copyBytes, input{ID: "a"}, io.Discard, src); api.CodeOf(err) != want {
+			t.Errorf("got %v, want %s", err, want)
+		}
+		end.Close()
 	}
 }
 

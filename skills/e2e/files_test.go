@@ -35,7 +35,7 @@ func writeFolder(t *testing.T, files map[string]string) string {
 
 // cutMask runs "mask -o" on an input that has no end yet, and calls cut once
 // much of it is through. The run must exit with code, and leave nothing behind.
-func cutMask(t *testing.T, u *harness.User, code int, cut func(cli *exec.Cmd, stdin io.Closer)) {
+func cutMask(t *testing.T, u *harness.User, code int, cut func(cli *exec.Cmd)) {
 	dir := t.TempDir()
 	cli := u.Command("sigilo", "mask", "-o", filepath.Join(dir, "out.txt"))
 	var stderr strings.Builder
@@ -50,29 +50,25 @@ func cutMask(t *testing.T, u *harness.User, code int, cut func(cli *exec.Cmd, st
 	if err != nil {
 		t.Fatal(err)
 	}
-	cut(cli, stdin)
+	cut(cli)
 	_ = cli.Wait()
 	if left, _ := os.ReadDir(dir); cli.ProcessState.ExitCode() != code || len(left) > 0 {
 		t.Errorf("exit %d, want %d; left %v\n%s", cli.ProcessState.ExitCode(), code, left, &stderr)
 	}
 }
 
-// The input ends cleanly after the kill, which must not pass for a whole run.
+// The input stays open and idle, which must not keep the run waiting.
 func TestKillingTheServiceLeavesNoOutput(t *testing.T) {
 	harness.Each(t, func(t *testing.T, u *harness.User) {
 		if u.Service != nil {
-			cutMask(t, u, 3, func(_ *exec.Cmd, stdin io.Closer) {
-				u.Service.Signal(syscall.SIGKILL)
-				stdin.Close()
-			})
+			cutMask(t, u, 3, func(*exec.Cmd) { u.Service.Signal(syscall.SIGKILL) })
 			return
 		}
 		// This starts the real service, and tells which process it is.
 		dir := t.TempDir()
 		launcher := filepath.Join(dir, "sigilod")
 		u.Must("sh", "-c", `printf '#!/bin/sh\necho $$ > "$0.pid"\nexec sigilod "$@"\n' > "$0" && chmod +x "$0"`, launcher)
-		cutMask(t, u.With("SIGILO_SERVICE="+launcher), 3, func(_ *exec.Cmd, stdin io.Closer) {
-			defer stdin.Close()
+		cutMask(t, u.With("SIGILO_SERVICE="+launcher), 3, func(*exec.Cmd) {
 			text, _ := os.ReadFile(launcher + ".pid")
 			pid, err := strconv.Atoi(strings.TrimSpace(string(text)))
 			if err == nil {
@@ -93,7 +89,7 @@ func TestASignalLeavesNoOutput(t *testing.T) {
 	for signal, code := range codes {
 		t.Run(signal.String(), func(t *testing.T) {
 			t.Parallel()
-			cutMask(t, harness.Embedded(t), code, func(cli *exec.Cmd, _ io.Closer) { _ = cli.Process.Signal(signal) })
+			cutMask(t, harness.Embedded(t), code, func(cli *exec.Cmd) { _ = cli.Process.Signal(signal) })
 		})
 	}
 }
