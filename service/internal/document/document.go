@@ -8,6 +8,7 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"errors"
 	"io"
 
 	"example.com/sigilo.git/sdk/api"
@@ -37,7 +38,7 @@ type file struct {
 func (f file) process(ctx context.Context, dst io.Writer, src io.Reader) error {
 	in := bufio.NewReaderSize(src, sniff.HeadSize)
 	head, err := in.Peek(sniff.HeadSize)
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
 	container, err := sniff.Kind(head)

@@ -3,6 +3,7 @@ package document
 import (
 	"bufio"
 	"context"
+	"errors"
 	"io"
 
 	"github.com/klauspost/compress/gzip"
@@ -66,7 +67,7 @@ func (g *gunzipper) readMember(p []byte) (int, error) {
 		}
 	}
 	n, err := g.member.Read(p)
-	if err == io.EOF {
+	if errors.Is(err, io.EOF) {
 		g.inside, err = false, nil
 	}
 	return n, g.blame(err)
@@ -77,7 +78,7 @@ func (g *gunzipper) blame(err error) error {
 	switch {
 	case g.packed.failure != nil:
 		return g.packed.failure
-	case err == nil || err == io.EOF:
+	case err == nil || errors.Is(err, io.EOF):
 		return err
 	}
 	return api.Errorf(api.CodeUnreadable, "the gzip data is damaged or cut short; fetch or compress the file again")

@@ -14,12 +14,8 @@ const wordNamespaces = ` xmlns:w="http://schemas.openxmlformats.org/wordprocessi
 
 func paragraph(text string) string { return `<w:p><w:r><w:t>` + text + `</w:t></w:r></w:p>` }
 
-func tableRow(cells ...string) string {
-	row := `<w:tr>`
-	for _, cell := range cells {
-		row += `<w:tc>` + paragraph(cell) + `</w:tc>`
-	}
-	return row + `</w:tr>`
+func tableRow(left, right string) string {
+	return `<w:tr><w:tc>` + paragraph(left) + `</w:tc><w:tc>` + paragraph(right) + `</w:tc></w:tr>`
 }
 
 var documentBody = `<w:document` + wordNamespaces + `><w:body>` +

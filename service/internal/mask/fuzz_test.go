@@ -60,7 +60,7 @@ func FuzzText(f *testing.F) { fuzzText(f, "text", api.FormatText, "", anyOutput)
 
 func keeps(punctuation string) func(input, output string) bool {
 	return func(input, output string) bool {
-		for _, mark := range strings.Split(punctuation, "") {
+		for mark := range strings.SplitSeq(punctuation, "") {
 			if strings.Count(input, mark) != strings.Count(output, mark) {
 				return false
 			}

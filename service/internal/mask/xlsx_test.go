@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"encoding/xml"
+	"errors"
 	"io"
 	"maps"
 	"path"
@@ -55,7 +56,7 @@ func check(t testing.TB, errs ...error) {
 func wellFormed(text string) bool {
 	for decoder := xml.NewDecoder(strings.NewReader(text)); ; {
 		if _, err := decoder.Token(); err != nil {
-			return err == io.EOF
+			return errors.Is(err, io.EOF)
 		}
 	}
 }
@@ -164,11 +165,11 @@ func office(t testing.TB, main string, parts map[string]string) string {
 }
 
 func relationships(rolesAndTargets ...string) string {
-	text := `<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">`
+	var list strings.Builder
 	for pair := range slices.Chunk(rolesAndTargets, 2) {
-		text += `<Relationship Id="` + pair[0] + `" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/` + pair[0] + `" Target="` + pair[1] + `"/>`
+		list.WriteString(`<Relationship Id="` + pair[0] + `" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/` + pair[0] + `" Target="` + pair[1] + `"/>`)
 	}
-	return text + `</Relationships>`
+	return `<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">` + list.String() + `</Relationships>`
 }
 
 func bookParts(sheet, sharedStrings string) map[string]string {

@@ -101,7 +101,7 @@ func (r partReader) Read(p []byte) (int, error) {
 		return 0, damaged()
 	}
 	n, err := r.content.Read(p)
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		err = damaged()
 	}
 	return n, err
