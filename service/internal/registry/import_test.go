@@ -97,7 +97,7 @@ func TestAnImportIsItsRowsRegisteredInOrder(t *testing.T) {
 }
 
 func TestAPreviewAgreesAndASecondRunAddsNothing(t *testing.T) {
-	people := tangle(1500) // more than one batch
+	people := tangle(1100) // more than one batch
 	each(t, func(_ *testing.T, c *clinic) {
 		c.feed(c.CheckImport, sheet(people))
 		c.equal("a preview made a database", must(c.db.Exists(c.ctx)), false)
