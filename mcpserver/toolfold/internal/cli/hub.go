@@ -46,7 +46,10 @@ func newHubCommand(app *App) *cobra.Command {
 	})
 	cmd.AddCommand(&cobra.Command{
 		Use: "run", Hidden: true, Args: cobra.NoArgs, // Callers start it when they need it.
-		RunE: func(cmd *cobra.Command, _ []string) error { return hub.Serve(cmd.Context(), app.Version) },
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			relayOnOneThread()
+			return hub.Serve(cmd.Context(), app.Version)
+		},
 	})
 	return cmd
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"slices"
 	"syscall"
 	"time"
@@ -50,12 +51,17 @@ func newServeCommand(app *App) *cobra.Command {
 	return cmd
 }
 
+// relayOnOneThread suits the gateway and the hub. A message passes through
+// several goroutines in each, and waking a thread for one costs more than its work.
+func relayOnOneThread() { runtime.GOMAXPROCS(1) }
+
 func runServe(ctx context.Context, app *App, opts *serveOptions) error {
 	if upstream.Nested() {
 		return errors.New("toolfold does not serve as one of its own servers: remove this entry from the config")
 	}
 	// A client that dies mid-reply must not kill us before our servers are ended.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	relayOnOneThread()
 	box, err := opts.open(app)
 	if err != nil {
 		return err
