@@ -107,10 +107,10 @@ func (noticeHandler) Enabled(_ context.Context, level slog.Level) bool {
 }
 
 func (h noticeHandler) Handle(_ context.Context, record slog.Record) error {
-	line := "sigilod: " + record.Message
+	line := []byte("sigilod: " + record.Message)
 	for attr := range record.Attrs {
-		line += fmt.Sprintf(" (%s: %v)", attr.Key, attr.Value)
+		line = fmt.Appendf(line, " (%s: %v)", attr.Key, attr.Value)
 	}
-	_, err := fmt.Fprintln(h.w, line)
+	_, err := h.w.Write(append(line, '\n'))
 	return err
 }

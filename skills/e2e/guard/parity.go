@@ -102,7 +102,7 @@ func (s Surface) unknownIn(words []string) string {
 			}
 		}
 	}
-	for _, word := range strings.Split(strings.Join(words, "|"), "|") {
+	for word := range strings.SplitSeq(strings.Join(words, "|"), "|") {
 		switch {
 		case flagWord.MatchString(word) && !slices.ContainsFunc(commands, func(c string) bool { return s.Commands[c].takes(word) }):
 			return "flag " + word

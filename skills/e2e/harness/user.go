@@ -16,9 +16,9 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-// Inspect, if it is set, is shown everything that a test's programs left
-// behind: errors, logs, metrics, files and database rows. It fails the test if
-// any of it holds what it must not.
+// Inspect is shown everything that a test's programs left behind: errors, logs,
+// metrics, files and database rows. It fails the test if any of it holds what
+// it must not. It may be nil.
 var Inspect func(t testing.TB, where string, content []byte)
 
 func inspect(t testing.TB, where string, content func() []byte) {
