@@ -23,9 +23,10 @@ demo: build ## Run the main job through every layer, in a temporary folder
 test: ## Run the tests that need only Go
 	$(WITH_POSTGRES) go test $(RACE) -count=1 -timeout 30m work
 
+# A cache for each checkout: a shared one replays findings under another's paths.
 lint: ## Run go vet and golangci-lint on everything
 	go vet -tags interop work
-	golangci-lint run $(MODULES)
+	GOLANGCI_LINT_CACHE="$(CURDIR)/.cache/golangci-lint" golangci-lint run $(MODULES)
 
 install: build ## Copy the programs to PREFIX/bin, and the skills to PREFIX/share/sigilo
 	mkdir -p "$(PREFIX)/bin" "$(PREFIX)/share/sigilo"

@@ -5,6 +5,7 @@ package e2e
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"slices"
@@ -47,14 +48,20 @@ func BenchmarkValidateAgainstPython(b *testing.B) {
 
 // BenchmarkValidateLines shows that memory does not grow with the input.
 func BenchmarkValidateLines(b *testing.B) {
-	validate := func(lines int) cost {
-		return timeCommand(b, harness.Embedded(b).Command("sh", "-c", fmt.Sprintf("sigilo generate cpf -n %d | sigilo validate", lines)))
+	user := harness.Embedded(b)
+	million := user.Must("sigilo", "generate", "cpf", "-n", "1000000")
+	validate := func(inputs ...io.Reader) (seconds, peakMB float64) {
+		cmd := user.Command("sigilo", "validate")
+		cmd.Stdin = io.MultiReader(append(inputs, atEnd(func() { peakMB = slices.Max(peakMemory(cmd.Process.Pid)) }))...)
+		seconds = timeCommand(b, cmd).wall.Seconds()
+		return seconds, peakMB
 	}
 	for b.Loop() {
-		million, fiveMillion := validate(1e6), validate(5e6)
-		b.ReportMetric(million.wall.Seconds(), "s/million")
-		b.ReportMetric(million.peakMB, "peak-MB")
-		b.ReportMetric(fiveMillion.peakMB, "peak-MB-5-million")
+		seconds, peak := validate(strings.NewReader(million))
+		_, peakOfFive := validate(strings.NewReader(strings.Repeat(million, 5)))
+		b.ReportMetric(seconds, "s/million")
+		b.ReportMetric(peak, "peak-MB")
+		b.ReportMetric(peakOfFive, "peak-MB-5-million")
 	}
 }
 

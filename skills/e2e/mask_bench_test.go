@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"strconv"
-	"syscall"
 	"testing"
 	"time"
 
@@ -38,9 +37,6 @@ func writeNotes(b *testing.B) string {
 // A cost is what a command took, with the processes that it waited for.
 type cost struct {
 	wall, cpu time.Duration
-	// peakMB is an upper bound for the largest of them: it starts from this
-	// process's own peak.
-	peakMB float64
 }
 
 func timeCommand(b *testing.B, cmd *exec.Cmd) cost {
@@ -51,7 +47,7 @@ func timeCommand(b *testing.B, cmd *exec.Cmd) cost {
 		b.Fatalf("%s: %v\n%s", cmd, err, &stderr)
 	}
 	state := cmd.ProcessState
-	return cost{time.Since(start), state.UserTime() + state.SystemTime(), float64(state.SysUsage().(*syscall.Rusage).Maxrss) / 1024}
+	return cost{time.Since(start), state.UserTime() + state.SystemTime()}
 }
 
 // BenchmarkMaskAgainstRipgrep masks the notes into a file: sigilo through the

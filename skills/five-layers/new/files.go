@@ -40,7 +40,7 @@ func collect(repo fs.FS) (map[string]string, error) {
 		switch {
 		case err != nil:
 			return err
-		case entry.IsDir() && (name == ".git" || name == ".ci"):
+		case entry.IsDir() && name != "." && entry.Name()[0] == '.':
 			return fs.SkipDir
 		case entry.IsDir():
 			return nil
