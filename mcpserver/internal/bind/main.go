@@ -29,8 +29,10 @@ Exit codes: 0 done; 1 the answer is no, or only some of the work was done;
 Tools, with their JSON arguments (? marks an optional one):
 `
 
-// maxArguments is the most that "call TOOL -" reads.
-const maxArguments = 1 << 20
+const (
+	maxArguments    = 1 << 20 // the most that "call TOOL -" reads
+	exitInterrupted = 130
+)
 
 // Main runs the program, and returns its exit code.
 func Main(ctx context.Context, tools []Tool, args []string, stdin io.ReadCloser, stdout io.WriteCloser, stderr io.Writer) int {
@@ -55,6 +57,10 @@ func Main(ctx context.Context, tools []Tool, args []string, stdin io.ReadCloser,
 	default:
 		err = errors.New("expected no arguments, or: call TOOL 'JSON'; see `sigilo-mcp --help`")
 	}
+	if err != nil && ctx.Err() != nil {
+		fmt.Fprintln(stderr, "sigilo-mcp: interrupted; the write may have been made, or a part of it")
+		return exitInterrupted
+	}
 	if err != nil {
 		failure := refusal(err)
 		fmt.Fprintln(stderr, "sigilo-mcp:", failure)
@@ -64,9 +70,13 @@ func Main(ctx context.Context, tools []Tool, args []string, stdin io.ReadCloser,
 }
 
 func call(ctx context.Context, tools []Tool, name string, rest []string, stdin io.Reader) (any, error) {
-	i := slices.IndexFunc(tools, func(t Tool) bool { return t.definition.Name == name })
+	names := make([]string, len(tools))
+	for i, t := range tools {
+		names[i] = t.definition.Name
+	}
+	i := slices.Index(names, name)
 	if i < 0 {
-		return nil, errors.New("no such tool; `sigilo-mcp --help` lists them")
+		return nil, fmt.Errorf("no such tool; write with %s, and read with the sigilo command", strings.Join(names, ", "))
 	}
 	arguments := []byte(strings.Join(rest, ""))
 	if string(arguments) == "-" {

@@ -18,7 +18,7 @@ func serve(ctx context.Context, tools []Tool, stdin io.ReadCloser, stdout io.Wri
 	for _, tool := range tools {
 		server.AddTool(tool.definition, tool.answer)
 	}
-	return server.Run(ctx, &mcp.IOTransport{Reader: stdin, Writer: stdout})
+	return server.Run(ctx, draining{&mcp.IOTransport{Reader: stdin, Writer: stdout}})
 }
 
 // answer gives a failure as a tool error, which the model reads and can act
