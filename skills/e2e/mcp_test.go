@@ -1,8 +1,11 @@
 package e2e
 
 import (
+	"bytes"
+	"compress/gzip"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -29,7 +32,8 @@ func callTool(t *testing.T, session *mcp.ClientSession, name, arguments string) 
 	}
 	text = result.Content[0].(*mcp.TextContent).Text
 	refuseIdentifiers(t, name+"'s result", []byte(text))
-	if !result.IsError && !reflect.DeepEqual(harness.Lines[any](t, text)[0], result.StructuredContent) {
+	structured, _ := json.Marshal(result.StructuredContent) // the client's numbers are not float64
+	if !result.IsError && !reflect.DeepEqual(harness.Lines[any](t, text), harness.Lines[any](t, string(structured))) {
 		t.Errorf("text %s, but structured %v", text, result.StructuredContent)
 	}
 	return text, result.IsError
@@ -82,6 +86,52 @@ func TestABadArgumentSaysHowToFixIt(t *testing.T) {
 		if text, isError := callTool(t, session, c[0], c[1]); !isError || !strings.Contains(text, c[2]) {
 			t.Errorf("%s %s: got %q, want an error with %q", c[0], c[1], text, c[2])
 		}
+	}
+}
+
+func TestACallIsAnsweredAfterStdinCloses(t *testing.T) {
+	t.Parallel()
+	r := harness.Embedded(t).Run(`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"pipe","version":"1"}}}
+{"jsonrpc":"2.0","method":"notifications/initialized"}
+{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"register_patient","arguments":`+fulano+`}}
+`, "sigilo-mcp")
+	if r.Code != 0 || !strings.Contains(r.Stdout, `"created":true`) {
+		t.Errorf("got %+v", r)
+	}
+}
+
+func TestAnInterruptedCallExitsAsTheCLIDoes(t *testing.T) {
+	t.Parallel()
+	call := harness.Embedded(t).Command("sigilo-mcp", "call", "import_patients", `{"path":"/dev/stdin"}`)
+	sheet, err := call.StdinPipe()
+	if err = errors.Join(err, call.Start()); err != nil {
+		t.Fatal(err)
+	}
+	// More than a pipe holds, so the call has begun once this returns.
+	fmt.Fprint(sheet, "Nome;CPF\n", strings.Repeat(";\n", 1<<20))
+	_ = call.Process.Signal(os.Interrupt)
+	if err := call.Wait(); call.ProcessState.ExitCode() != 130 {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAnImportThatStopsSaysThatRowsAreIn(t *testing.T) {
+	t.Parallel()
+	user := harness.Embedded(t)
+	var packed bytes.Buffer
+	sheet := gzip.NewWriter(&packed)
+	fmt.Fprintln(sheet, "Nome;CPF")
+	for cpf := range strings.Lines(user.Must("sigilo", "generate", "cpf", "-n", "2500")) {
+		fmt.Fprint(sheet, "Paciente Sintético de Nome Bem Comprido;", cpf)
+	}
+	path := filepath.Join(t.TempDir(), "cut.csv.gz")
+	if err := errors.Join(sheet.Flush(), os.WriteFile(path, packed.Bytes(), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	r := user.Run(fmt.Sprintf(`{"path":%q}`, path), "sigilo-mcp", "call", "import_patients", "-")
+	stored := strings.Count(user.Must("sigilo", "patients", "list", "--all"), "\n")
+	if r.Code != 2 || stored == 0 || !strings.Contains(r.Stderr, fmt.Sprintf("at least %d rows are in already", stored)) {
+		t.Errorf("with %d rows stored: %+v", stored, r)
 	}
 }
 

@@ -38,12 +38,17 @@ func importPatients(ctx context.Context, call bind.Call, args importArgs) (impor
 	}
 	defer file.Close()
 
-	result.ImportTotals, err = call.Writer.ImportPatients(ctx, file, args.ImportOptions, func(batch api.ImportProgress) error {
+	_, err = call.Writer.ImportPatients(ctx, file, args.ImportOptions, func(batch api.ImportProgress) error {
 		result.Errors = append(result.Errors, batch.Errors[:min(len(batch.Errors), maxErrors-len(result.Errors))]...)
+		result.ImportTotals = batch.ImportTotals
 		rows := batch.Created + batch.Existing + batch.Rejected
 		call.Progress(rows, fmt.Sprintf("%d rows, %d rejected", rows, batch.Rejected))
 		return nil
 	})
+	if e, ok := errors.AsType[*api.Error](err); ok && result.Created+result.Existing > 0 {
+		// A bare error would read as "nothing was written".
+		e.Detail += fmt.Sprintf(" (at least %d rows are in already; importing again adds nobody twice)", result.Created+result.Existing)
+	}
 	return result, err
 }
 

@@ -49,7 +49,7 @@ func Rows(ctx context.Context, src io.Reader, columns string) iter.Seq2[Row, err
 		if err != nil {
 			problem, ok := errors.AsType[*api.Error](err)
 			if !ok {
-				problem = api.Errorf(api.CodeUnreadable, "cannot read the file to its end: %w", err)
+				problem = api.Errorf(api.CodeUnreadable, "cannot read the file to its end: %w; fetch or export it again", err)
 			}
 			yield(Row{}, problem)
 		}
