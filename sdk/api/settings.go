@@ -27,6 +27,11 @@ func LoadSettings() (Settings, error) {
 	if s.Home == "" {
 		return s, nil
 	}
+	// A crontab and an MCP client's JSON expand nothing. Taken as it stands, the
+	// path would be a new folder under whichever is the working one.
+	if strings.ContainsAny(s.Home[:1], "~$%") {
+		return s, Errorf(CodeInvalid, "SIGILO_HOME starts with %s, which only a shell expands; give the folder's whole path", s.Home[:1])
+	}
 	path := filepath.Join(s.Home, "config")
 	text, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -37,6 +42,9 @@ func LoadSettings() (Settings, error) {
 	}
 	if line := parseSettings(string(text), s.file); line > 0 {
 		return s, Errorf(CodeInvalid, "%s, line %d: write SIGILO_NAME=value, in UTF-8, or start the line with #", path, line)
+	}
+	if dir, set := s.file["SIGILO_HOME"]; set && filepath.Clean(dir) != filepath.Clean(s.Home) {
+		return s, Errorf(CodeInvalid, "%s cannot move SIGILO_HOME, the folder that it is in; set that in the environment, or make the folder a link", path)
 	}
 	return s, nil
 }

@@ -46,6 +46,26 @@ func TestLoadSettings(t *testing.T) {
 	}
 }
 
+func TestAHomeThatWouldNotHoldIsRefused(t *testing.T) {
+	for _, home := range []string{"~/data", "$HOME/data", `%APPDATA%\data`} {
+		t.Setenv("SIGILO_HOME", home)
+		if _, err := LoadSettings(); CodeOf(err) != CodeInvalid {
+			t.Errorf("%s: got %v", home, err)
+		}
+	}
+
+	home := t.TempDir()
+	t.Setenv("SIGILO_HOME", home)
+	for inFile, want := range map[string]Code{home + "/": "", t.TempDir(): CodeInvalid} {
+		if err := os.WriteFile(filepath.Join(home, "config"), []byte("SIGILO_HOME="+inFile), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := LoadSettings(); CodeOf(err) != want {
+			t.Errorf("%s in the file: got %v, want code %q", inFile, err, want)
+		}
+	}
+}
+
 func FuzzParseSettings(f *testing.F) {
 	f.Add("export SIGILO_A='b' # c\r\n#d\nSIGILO_E=\"")
 	f.Fuzz(func(t *testing.T, text string) {
