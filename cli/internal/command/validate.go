@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -35,17 +36,26 @@ Valid does not mean that the number was issued.`,
 }
 
 func validateValues(ctx context.Context, env *console.Env, opts api.ValidateOptions, values []string) error {
+	pieces := len(values) > 1
 	for i, value := range values {
 		verdict, err := env.Reader.Validate(ctx, api.ValidateInput{Value: value, Kind: opts.Kind})
 		if err != nil {
 			return err
 		}
-		verdict.Line = i + 1
+		verdict.Line, pieces = i+1, pieces && verdict.Reason == api.ReasonLength
 		if err := printVerdict(env, verdict); err != nil {
 			return err
 		}
 	}
-	return nil
+	if !pieces {
+		return nil
+	}
+	// A CNS is written with spaces, and without quotes the shell splits it.
+	whole, err := env.Reader.Validate(ctx, api.ValidateInput{Value: strings.Join(values, " "), Kind: opts.Kind})
+	if whole.Valid {
+		env.Notef("together these are one valid %s; put a value with spaces in quotes", whole.Kind)
+	}
+	return err
 }
 
 func validateStdin(ctx context.Context, env *console.Env, opts api.ValidateOptions) error {

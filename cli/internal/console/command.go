@@ -63,12 +63,18 @@ func (e *Env) prepare(root *cobra.Command) {
 // checkArgs makes a wrong argument a usage error everywhere. Left alone, cobra
 // answers a group's unknown command with its help and exit code 0.
 func checkArgs(cmd *cobra.Command) {
-	if cmd.HasSubCommands() {
-		cmd.Args = unknownCommand
+	switch check := cmd.Args; {
+	case cmd.HasSubCommands():
+		cmd.Args = func(cmd *cobra.Command, args []string) error { return usageError(cmd, unknownCommand(cmd, args)) }
 		cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
-	}
-	if check := cmd.Args; check != nil {
-		cmd.Args = func(cmd *cobra.Command, args []string) error { return usageError(cmd, check(cmd, args)) }
+	case check != nil:
+		cmd.Args = func(cmd *cobra.Command, args []string) error {
+			if check(cmd, args) == nil {
+				return nil
+			}
+			example, _, _ := strings.Cut(strings.TrimSpace(cmd.Example), "\n")
+			return fmt.Errorf("wrong arguments; write as in `%s`, or see `%s --help`", example, cmd.CommandPath())
+		}
 	}
 	for _, sub := range cmd.Commands() {
 		checkArgs(sub)

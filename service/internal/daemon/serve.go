@@ -106,14 +106,17 @@ func (in instance) serveStdio(ctx context.Context, opts serveOptions, stdin io.R
 	in.newServer(func(context.Context, string) (caller.Caller, error) { return parent, err }).ServeStdio(ctx, stdin, stdout)
 }
 
-// localName is the actor of embedded mode. Some organisations log people in by
-// their personal number, which must stay out of the audit.
+// localName is the actor of embedded mode.
 func localName() string {
-	if u, err := user.Current(); err == nil && !regexp.MustCompile(`(\d.*){6}`).MatchString(u.Username) {
+	if u, err := user.Current(); err == nil && !looksPersonal(u.Username) {
 		return "local:" + u.Username
 	}
 	return "local:uid-" + strconv.Itoa(os.Getuid())
 }
+
+// looksPersonal reports whether a name may be a personal number, by which some
+// organisations log people in. It should stay out of the log and the audit.
+func looksPersonal(name string) bool { return regexp.MustCompile(`(\d.*){6}`).MatchString(name) }
 
 func scopeNames() []string {
 	var names []string

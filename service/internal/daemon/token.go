@@ -38,9 +38,13 @@ func (p Program) tokenCreate() *cobra.Command {
 					return err
 				}
 				secret, err := token.New(in.db).Create(cmd.Context(), name, scopes)
-				if err == nil {
-					_, err = fmt.Fprintln(cmd.OutOrStdout(), secret)
+				if err != nil {
+					return err
 				}
+				if looksPersonal(name) {
+					in.log.Warn("the name goes into the log and the audit for good; if it holds a personal number, revoke the token before it is used")
+				}
+				_, err = fmt.Fprintln(cmd.OutOrStdout(), secret)
 				return err
 			})
 		},

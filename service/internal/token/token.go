@@ -19,9 +19,9 @@ import (
 
 // A Token is what is known of a live token. Its secret is not.
 type Token struct {
-	Name      string      `json:"name"`
-	Scopes    []api.Scope `json:"scopes"`
-	CreatedAt time.Time   `json:"created_at"`
+	Name      string
+	Scopes    []api.Scope
+	CreatedAt time.Time
 }
 
 // A Store holds the tokens.
@@ -86,7 +86,7 @@ func (s *Store) Authenticate(ctx context.Context, secret string) (caller.Caller,
 	}
 	if len(live) == 0 {
 		return caller.Caller{}, api.Errorf(api.CodeUnauthenticated,
-			"the token is unknown or revoked; set SIGILO_TOKEN to one from `sigilod token create`")
+			"the token is missing, unknown or revoked; set SIGILO_TOKEN to one from `sigilod token create`")
 	}
 	return caller.Caller{Name: live[0].Name, Scopes: live[0].Scopes}, nil
 }
