@@ -26,11 +26,12 @@ func startsNumber(before, text []byte) bool {
 }
 
 // escapeRest returns how many characters are missing from the escape that text
-// ends in, as in a URL's %20 or a logged \u0022. Its digits are no number's.
+// ends in, as in a URL's %20, a logged \u0022 or \xa0, or an e-mail's =A0. Its
+// digits are no number's.
 func escapeRest(text []byte) int {
 	for seen := range 4 {
 		switch c := back(text, seen+1); {
-		case c == '%' && seen < 2:
+		case c == '%' && seen < 2, c == 'x' && seen < 2 && back(text, seen+2) == '\\', c == '=' && seen == 1 && back(text, 1) == 'A':
 			return 2 - seen
 		case c == 'u' && back(text, seen+2) == '\\':
 			return 4 - seen

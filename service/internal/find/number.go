@@ -166,6 +166,10 @@ func readGap(text []byte) (gap ident.Mark, size int) {
 			mark = wrap
 		case (c == '\t' || c == '>') && gap&wrap != 0:
 			mark = blank // indentation, or an e-mail's quoting
+		case c == '%' && at(text, size+1) == '2' && at(text, size+2) == '0':
+			mark, width = blank, 3 // in a URL
+		case c == '+' && size == 0 && isDigit(at(text, 1)):
+			return blank | wide, 1 // in a URL too, but as likely a sum
 		}
 		if mark == 0 {
 			break

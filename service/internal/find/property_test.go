@@ -3,7 +3,6 @@ package find
 import (
 	"bytes"
 	"errors"
-	"io"
 	"maps"
 	"math/rand/v2"
 	"slices"
@@ -93,7 +92,7 @@ var fragments = strings.Split("529.982.247-25|52998224725|529 982 247 25|111.222
 	"700 0000 0000 0005|700000000000005|700 0000 0000 0006|7OO OOOO OOOO OOO5|７00000000000005|529.982.\n247-25|529982\r\n24725|"+
 	"11.222.333/0001-81|11222333000181|12.ABC.345/01DE-35|12ABC34501DE35|120.37567.08-3|12037567083|"+
 	"(11) 98765-4321|+55 11 3456-7890|21987654321|34567890|a.b@ex.com|@|.com|"+
-	"CPF|CPF |CNS: |Cartão SUS nº |tel |PIS |CNPJ |sem |do |Maria |R$ |0x|%20|%|\\u00|abcdef|-0000-4000-8000-|00000000|"+
+	"CPF|CPF |CNS: |Cartão SUS nº |tel |PIS |CNPJ |sem |do |Maria |R$ |0x|%20|%|=A|\\x|\\u00|abcdef|-0000-4000-8000-|00000000|"+
 	"[CPF]|[CNS:abcdefghijklmnop]|***.982.247-**|*** **** **** 0005|*** **** **** |[|]|"+
 	"0|1|12|345|6789|O|l|S|x|é| | | |.|.|,|,|-|-|/|:|_|(|)|+|=|\n|\r\n|\t|\u00a0|\u200b|–|\xa0|\xef|\xc3", "|")
 
@@ -159,7 +158,7 @@ func TestStreamHoldsLittle(t *testing.T) {
 	for _, unit := range []string{"7", "7 ", "529.982.247-25", "a", "a@", " ", "\u200b"} {
 		emitted, text := 0, strings.Repeat(unit, 3*readSize/len(unit))
 		s := finder(t, kinds(api.KindCPF)).NewStream(func(piece []byte, _ []Match) error { emitted += len(piece); return nil })
-		if _, err := s.ReadFrom(iotest.HalfReader(strings.NewReader(text))); err != nil {
+		if _, err := s.Write([]byte(text)); err != nil {
 			t.Fatal(err)
 		}
 		if held := len(text) - emitted; held > 2*lookAhead || cap(s.text) > 2*readSize {
@@ -173,9 +172,5 @@ func TestStreamReportsErrors(t *testing.T) {
 	s := f.NewStream(func([]byte, []Match) error { return iotest.ErrTimeout })
 	if _, err := s.Write(make([]byte, readSize)); !errors.Is(err, iotest.ErrTimeout) {
 		t.Errorf("Write: got %v, want emit's error", err)
-	}
-	s = f.NewStream(func([]byte, []Match) error { return nil })
-	if _, err := s.ReadFrom(iotest.ErrReader(io.ErrUnexpectedEOF)); !errors.Is(err, io.ErrUnexpectedEOF) {
-		t.Errorf("ReadFrom: got %v, want the reader's error", err)
 	}
 }

@@ -172,16 +172,18 @@ func (s *scanner) usual(l *layout, n *number) bool {
 	switch {
 	case marks == 0:
 		return true
-	case marks&paren != 0, n.with(wrap, l.size).count() > 1:
+	case marks&paren != 0:
 		return false
+	case n.with(wrap, l.size).count() > 1: // a narrow page, or else lines of a column
+		return n.inOwn(l) || l == cns && cuts == cns.groupings[0] && marks&wide == 0 && s.inProse(n.start)
 	case marks&comma != 0: // a numeric keypad's dot, or else a decimal comma
 		return checkDash && n.grouped(l)
 	case marks&wide != 0 && !checkDash:
 		return cuts == cns.groupings[0] && l == cns
 	case marks&^blank == wrap && cuts.count() == 1: // a wrap, or else two lines of a column
 		return s.inProse(n.start)
-	case marks == dot && cuts.count() == 1: // a decimal point
-		return false
+	case marks == dot && cuts.count() == 1: // a decimal point, unless a zero leads: 001234567.97
+		return n.digits[0] == '0' && cuts.first() == l.size-2
 	case l == cpf && n.isIPAddress():
 		return false
 	case l == cns && cuts&(cuts<<1|cuts<<2|placesOf(1, 2, 13, 14)) == 0: // any groups of three or more
@@ -193,11 +195,12 @@ func (s *scanner) usual(l *layout, n *number) bool {
 }
 
 // misread reports whether the letters in a number can be taken for digits. Those
-// that begin ordinary codes (B, G, S, Z) need support: separators or a label.
+// that begin or end ordinary codes (B, G, S, Z) need support: separators, a label,
+// or digits on both sides.
 func (n *number) misread(l *layout, supported bool) bool {
-	letters := n.letters.below(l.size)
+	letters, plain := n.letters.below(l.size), (^n.letters).below(l.size)
 	for rest := letters; rest != 0 && !supported; rest &= rest - 1 {
-		if n.digits[rest.first()] > '1' {
+		if i := rest.first(); n.digits[i] > '1' && (i < plain.first() || i > plain.last()) {
 			return false
 		}
 	}
@@ -218,10 +221,11 @@ func (n *number) isIPAddress() bool {
 }
 
 // inOwn reports whether the number has the kind's official layout, whatever an
-// editor has done to it: blanks around a mark, or a wrap.
+// editor has done to it: blanks around a mark, or wraps. Without punctuation,
+// several wraps make it a column.
 func (n *number) inOwn(l *layout) bool {
 	cuts := n.cuts.below(l.size)
-	if own := l.groupings[0]; cuts&own != own || n.with(wrap, l.size).count() > 1 {
+	if own := l.groupings[0]; cuts&own != own || n.with(wrap, l.size).count() > 1 && n.with(punctuation, l.size) == 0 {
 		return false
 	}
 	for ; cuts != 0; cuts &= cuts - 1 {

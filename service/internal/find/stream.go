@@ -1,8 +1,6 @@
 package find
 
 import (
-	"errors"
-	"io"
 	"slices"
 	"unicode/utf8"
 )
@@ -43,22 +41,6 @@ func (s *Stream) Write(p []byte) (int, error) {
 		written += len(piece)
 	}
 	return written, nil
-}
-
-// ReadFrom adds all of r to the text, with one copy less than Write.
-func (s *Stream) ReadFrom(r io.Reader) (int64, error) {
-	var total int64
-	for {
-		s.text = slices.Grow(s.text, readSize)
-		n, readErr := r.Read(s.text[len(s.text):cap(s.text)])
-		s.text, total = s.text[:len(s.text)+n], total+int64(n)
-		if err := s.advance(); err != nil || errors.Is(readErr, io.EOF) {
-			return total, err
-		}
-		if readErr != nil {
-			return total, readErr
-		}
-	}
 }
 
 // Flush ends the text and emits the rest of it. The Stream is then ready for

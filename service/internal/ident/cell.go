@@ -39,7 +39,7 @@ func ReadCell(dst, cell []byte, named Kinds) ([]byte, api.Verdict) {
 func restore(dst []byte, start int, named Kinds) ([]byte, api.Verdict) {
 	value := dst[start:]
 	for kind := CPF; kind&Checked != 0; kind <<= 1 {
-		if lost := kind.Length() - len(value); named&kind != 0 && lost >= 0 {
+		if lost := kind.length() - len(value); named&kind != 0 && lost >= 0 {
 			var buf [15]byte
 			padded := append(append(buf[:0], "000000000000000"[:lost]...), value...)
 			if check(kind, padded) == "" {

@@ -109,16 +109,17 @@ func FuzzValidate(f *testing.F) {
 func TestNamed(t *testing.T) {
 	for want, names := range map[Kinds][]string{
 		CPF: {"cpf", "nu_cpf_cidadao", "cpfCidadao", "CPF DO PACIENTE", "C.P.F.", "NUMCPF", "CPFTitular", "cpf2", "\ufeffCPF ",
-			"paciente.cpf", "Qual o seu CPF?", "CPF (se não tem, deixe em branco)", "Cadastro de Pessoa Física", "co_cpf"},
+			"paciente.cpf", "Qual o seu CPF?", "CPF (se não tem, deixe em branco)", "Cadastro de Pessoa Física", "co_cpf",
+			"cpf_origem", "CPF do emissor", "CPF com pontos"},
 		CNS: {"nu_cns", "ID_CNS_SUS", "NUMSUS", "numeroCNS", "Cartão SUS", "CART\xc3O DO SUS", "Carta\u0303o SUS", "cartaosus",
-			"Cartão Nacional de Saúde", "Nº SUS", "nr_sus", "SUS", "cartao_sus_mae", "CNS_PAC"},
+			"Cartão Nacional de Saúde", "Nº SUS", "nr_sus", "SUS", "cartao_sus_mae", "CNS_PAC", "Cartão Nacional"},
 		CPF | CNS:  {"CPF/CNS", "cpf_cns", "CNS ou CPF", "nuCpfCns"},
 		CPF | CNPJ: {"CPF/CNPJ", "cpfcnpj"},
 		PIS:        {"PIS/PASEP", "nu_nis"},
 		Phone:      {"Telefone celular", "nu_fone"},
 		Email:      {"E-mail", "ds_email"},
 		0: {"", "Tem CPF?", "CPF?", "possui_cns", "hasCpf", "st_cpf", "tipo_cpf_cns", "cpf_valido", "data_emissao_cpf", "sem_cpf",
-			"CNES", "nome", "prontuario", "Jesus", "suspeito", "leitos_sus", "Unidade de Saúde", "atividade física", "hotel",
+			"cadastros com CPF", "CNES", "nome", "prontuario", "Jesus", "suspeito", "leitos_sus", "Unidade de Saúde", "atividade física", "hotel",
 			strings.Repeat("o CPF é pedido ", 20)},
 	} {
 		for _, name := range names {

@@ -84,8 +84,8 @@ func (k Kinds) Kind() api.Kind {
 	return kindNames[bits.TrailingZeros8(uint8(k))]
 }
 
-// Length returns how many characters a value of one Checked kind has.
-func (k Kinds) Length() int {
+// length returns how many characters a value of one Checked kind has.
+func (k Kinds) length() int {
 	switch k {
 	case CNS:
 		return 15

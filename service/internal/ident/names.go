@@ -21,7 +21,7 @@ func Named(name string) Kinds {
 	)
 	for w := (words{text: append(buf[:0], name...), start: len(name)}); w.previous(); count++ {
 		switch m := w.meaning(); {
-		case m.role == about, m.role == negation && kinds != 0:
+		case m.role == about, m.role == having && kinds != 0:
 			// "CPF (se não tem, deixe em branco)" is still a CPF.
 			if aside <= 0 || w.start < aside {
 				return 0

@@ -40,7 +40,7 @@ func verdict(kind Kinds, reason api.Reason) api.Verdict {
 // ofLength returns the first of the kinds whose values have that length, or 0.
 func ofLength(length int, kinds Kinds) Kinds {
 	for kind := CPF; kind&Checked != 0; kind <<= 1 {
-		if kinds&kind != 0 && kind.Length() == length {
+		if kinds&kind != 0 && kind.length() == length {
 			return kind
 		}
 	}
@@ -79,7 +79,7 @@ func check(kind Kinds, value []byte) api.Reason {
 		}
 	}
 	switch {
-	case len(value) == 0 || len(value) != kind.Length():
+	case len(value) == 0 || len(value) != kind.length():
 		return api.ReasonLength
 	case Holds(kind, value):
 		return ""

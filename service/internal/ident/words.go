@@ -11,12 +11,12 @@ import (
 type role uint8
 
 const (
-	unknown  role = iota
-	filler        // may stand between a label and its value: "nº", "informado"
-	of            // brings in an owner, who may have any name: "CPF da Maria"
-	other         // names some other number: "protocolo"
-	about         // makes a header a fact about the identifier: "tipo", "tem"
-	negation      // "sem CPF"
+	unknown role = iota
+	filler       // may stand between a label and its value: "nº", "informado"
+	of           // brings in an owner, who may have any name: "CPF da Maria"
+	other        // names some other number: "protocolo"
+	about        // makes a header a fact about the identifier: "tipo", "tem"
+	having       // before a kind, makes a header a yes or no, or a count: "sem CPF"
 )
 
 type meaning struct {
@@ -35,7 +35,7 @@ var vocabulary = func() map[string]meaning {
 		"fisica fisicas":     {kinds: CPF, needs: strings.Fields("cadastro")},
 		"cns cartaosus numsus nusus nrsus nsus cadsus": {kinds: CNS},
 		"sus":                {kinds: CNS, needs: strings.Fields("cartao cart carteira carteirinha card numero num nro nr nu no n id cod codigo")},
-		"saude":              {kinds: CNS, needs: strings.Fields("cartao cart")},
+		"saude nacional":     {kinds: CNS, needs: strings.Fields("cartao cart")},
 		"cnpj cnpjs cgc":     {kinds: CNPJ},
 		"juridica juridicas": {kinds: CNPJ, needs: strings.Fields("cadastro")},
 		"pis pasep nis nit":  {kinds: PIS},
@@ -52,9 +52,9 @@ var vocabulary = func() map[string]meaning {
 		"protocolo prontuario processo pedido guia lote nota nf rg cnh crm cnes cep conta matricula senha": {role: other},
 		"contato ligar ramal chamado atendimento registro titulo aih apac autorizacao serie ean":           {role: other},
 
-		"tem possui has flag fl st ind tipo tp type status situacao motivo origem data dt date":               {role: about},
-		"qtd qt qtde quantidade total count percentual pct valido valid validado validade emissao emissor uf": {role: about},
-		"sem nao not": {role: negation},
+		"tem possui has flag fl st ind tipo tp type status situacao motivo data dt date":              {role: about},
+		"qtd qt qtde quantidade total count percentual pct valido valid validado validade emissao uf": {role: about},
+		"sem com nao not with without": {role: having},
 	} {
 		for word := range strings.FieldsSeq(words) {
 			v[word] = m
