@@ -11,13 +11,14 @@ const maxQuoted = 1 << 20
 
 // readCSV searches each cell alone, so that neighbours never read as one number.
 // No placeholder holds a separator or a quote, so no cell needs quoting anew.
-func readCSV(in *stream.Stream, separator byte) {
+// The first row starts at the given column.
+func readCSV(in *stream.Stream, separator byte, column int) {
 	endsCell := stream.NewByteSet("\r\n")
 	endsCell[separator] = true
 	columns := table.NewColumns(&in.Job().Names)
 	value := in.NewValue()
 
-	for column := 0; ; {
+	for {
 		rest := in.Peek(2)
 		if len(rest) == 0 {
 			return

@@ -66,6 +66,10 @@ func (f file) read(in *stream.Stream) {
 	whole := len(head) <= headSize
 	head = head[:min(len(head), headSize)]
 
+	if bytes.Contains(head, []byte("Content-Transfer-Encoding: base64")) { // an e-mail, however short
+		in.NoteBase64()
+	}
+
 	auto := f.format == "" || f.format == api.FormatAuto
 	switch {
 	case f.format == api.FormatText:
@@ -80,7 +84,7 @@ func (f file) read(in *stream.Stream) {
 		readHL7(in)
 	default:
 		if separator, ok := table.Separator(head, whole); ok || !auto {
-			readCSV(in, separator)
+			readCSV(in, separator, table.FirstColumn(head, separator, whole))
 		} else {
 			in.Prose()
 		}

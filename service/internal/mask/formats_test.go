@@ -63,6 +63,10 @@ var samples = map[string]string{
 	"xml: neighbours":                      `<r><a>«52998224725»</a><b>5</b><n_«52998224725→CPF»/></r>`,
 	"xml: FHIR and CDA":                    `<P><identifier><system value="https://saude.gov.br/fhir/sid/cpf"/><value value="«12345678900»"/></identifier><identifier><value value="12345678900"/></identifier><id root="2.16.840.1.113883.13.237" extension="«12345678900»"/></P>`,
 	"xml: HTML":                            "<html><b>CPF:</b>&nbsp;«12345678900»<br><table><tr><th>n<th>CPF<tr><td>123456797<td><i>«123456797»</i></table></html>",
+	"xml: a number across styles":          `<p>doc <SPAN>«529.982</SPAN><span title="52">.247-25→[CPF]</SPAN><span title="52">»</span> e «5299822<wbr/>4725→[CPF]<wbr/>», <a>«123.456.789-</a>09→[CPF]</a>»</p>`,
+	"xml: numbers between styles":          `<p><b>12</b><b>«52998224725»</b><i>-1</i> <b>7</b><span name="cpf">«123456797»</span><span>123456797</span></p>`,
+	"csv: row names, as R writes them":     "n\tcpf\n1\t123456797\t«123456797»\n2\t70\t«12345678900»\n",
+	"csv: a last column with no name":      "n;cpf\n1;«123456797»;123456797\n2;«123456797»;\n",
 	"hl7: identifier types":                "MSH|^~\\&|A|B\rPID|1||«12345678900»^^^^CPF~12345678900^^^HOSP^MR||\rNTE|1||doc «123.456.\\.br\\789-09→[CPF]\\.br\\»\r",
 }
 
@@ -201,6 +205,7 @@ func TestBase64IsNamed(t *testing.T) {
 		`<a><data value="Q1BGIDUyOS45ODIuMjQ3LTI1"/></a>`:                true,
 		"MSH|^~\\&|\rOBX|1|ED|||^text^^Base64^Q1BG\r":                    true,
 		"Anexo:\r\n" + strings.Repeat(line+"\r\n", 3):                    true,
+		"Content-Transfer-Encoding: base64\r\n\r\nQ1BG\r\n":              true,
 		"![](data:image/png;base64,Q1BG)":                                true,
 		`{"data":"2026-01-01T10:00:00Z","content":"Paciente estavel"}`:   false,
 		strings.Repeat(strings.Repeat("9f86d081", 16)+"\n", 3):           false,

@@ -23,12 +23,14 @@ func IsXML(head []byte) bool {
 		startsName(head[1]) && (bytes.Contains(head, []byte("</")) || bytes.Contains(head, []byte("/>")))
 }
 
-// A reader searches each text, attribute and name of a document alone.
+// A reader searches each text, attribute and name of a document alone. Only a
+// number goes on across tags, and only across those that style it.
 type reader struct {
-	in    *stream.Stream
-	names *field.Names
-	value *stream.Value
-	name  *stream.Value
+	in        *stream.Stream
+	names     *field.Names
+	value     *stream.Value // a text or a comment
+	attrValue *stream.Value
+	name      *stream.Value
 
 	stack  []element
 	top    element
@@ -36,6 +38,8 @@ type reader struct {
 	tag    ident.Kinds // what the last start tag and its attributes name
 	pushed bool        // that tag is on the stack
 	label  []byte      // the last text, which may name the next: <b>CPF:</b> 123
+	named  bool        // the text has been given its name
+	paused bool        // the text stopped at a tag, and its number may go on
 
 	columns *table.Columns
 	column  int
@@ -50,7 +54,7 @@ type element struct {
 
 // Read reads the rest of a stream as XML.
 func Read(in *stream.Stream) {
-	r := reader{in: in, names: &in.Job().Names, value: in.NewValue(), name: in.NewValue()}
+	r := reader{in: in, names: &in.Job().Names, value: in.NewValue(), attrValue: in.NewValue(), name: in.NewValue()}
 	r.columns = table.NewColumns(r.names)
 	r.name.Spell = func(dst, _ []byte, m find.Match) ([]byte, error) { // a name cannot hold brackets
 		return stream.AppendKind(dst, m.Kind), nil
@@ -62,6 +66,7 @@ func Read(in *stream.Stream) {
 		}
 		return dst, err
 	}
+	r.attrValue.Spell = r.value.Spell
 	lexer := NewLexer(in)
 	for {
 		switch token := lexer.Next(); token.Kind {
@@ -69,11 +74,11 @@ func Read(in *stream.Stream) {
 			r.endText()
 			return
 		case Open:
-			r.endText()
+			r.meetTag(token.Text)
 			r.name.Search(token.Text, token.Start)
 			r.pushed = r.open(Local(token.Text))
 		case Close:
-			r.endText()
+			r.meetTag(token.Text)
 			r.name.Search(token.Text, token.Start)
 			if name := Local(token.Text); len(name) == 0 && r.pushed || len(name) > 0 && htmlRole(name) == notHTML {
 				r.close()
@@ -89,8 +94,10 @@ func Read(in *stream.Stream) {
 			r.endAttr()
 		case NoteEnd:
 			r.endText()
-		case Text, AttrText, Note:
-			r.value.Add(token.Text, token.Start, token.End)
+		case AttrText:
+			r.attrValue.Add(token.Text, token.Start, token.End)
+		case Text, Note:
+			r.addText(token)
 		case TagEnd:
 			r.name.End()
 			if r.pushed {
@@ -163,8 +170,8 @@ func (r *reader) tell(text []byte) {
 }
 
 func (r *reader) endAttr() {
-	text := r.value.Text()
-	r.value.Named = r.attr.Kinds
+	text := r.attrValue.Text()
+	r.attrValue.Named = r.attr.Kinds
 	switch {
 	case r.attr.Tells:
 		r.tag |= r.names.Label(text)
@@ -172,13 +179,13 @@ func (r *reader) endAttr() {
 		if r.tag == 0 && field.Plausible(text) {
 			r.tag = r.toldLater()
 		}
-		r.value.Named |= r.top.kinds | r.tag
+		r.attrValue.Named |= r.top.kinds | r.tag
 		r.tell(text)
 	}
 	if (r.attr.Attachment || r.attr.Holds && r.top.role.Attachment) && sniff.IsBase64(text) || string(text) == "B64" {
 		r.in.NoteBase64()
 	}
-	r.value.End()
+	r.attrValue.End()
 }
 
 var attribute = regexp.MustCompile(`(\w+)\s*=\s*["']([^"']*)`)
@@ -194,23 +201,4 @@ func (r *reader) toldLater() (kinds ident.Kinds) {
 		}
 	}
 	return kinds
-}
-
-func (r *reader) endText() {
-	r.value.Named = 0
-	if text := bytes.TrimSpace(r.value.Text()); len(text) > 0 {
-		r.value.Named = r.top.kinds | r.tag
-		if r.inCell {
-			r.value.Named |= r.columns.Cell(r.column, text)
-		} else if len(r.label) <= field.MaxLabel && field.Plausible(text) {
-			r.value.Named |= r.names.Label(r.label)
-		}
-		r.label = append(r.label[:0], text[:min(len(text), field.MaxLabel+1)]...)
-		r.tell(text)
-		if r.top.role.Attachment && sniff.IsBase64(text) {
-			r.in.NoteBase64()
-		}
-	}
-	r.value.End()
-	r.tag = 0
 }

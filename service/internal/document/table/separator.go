@@ -94,6 +94,32 @@ func measure(head []byte, separator byte, atEOF bool, names *field.Names) fit {
 	return f
 }
 
+// FirstColumn returns the column that a table's first row starts at. That is 1
+// where a header leaves out the column of row names, as R writes it, so that its
+// numbers are all one cell to the right of their names.
+func FirstColumn(head []byte, separator byte, atEOF bool) int {
+	rows, _ := split(head, separator, atEOF)
+	if len(rows) < 2 || slices.ContainsFunc(rows[1:], func(row [][]byte) bool { return len(row) != len(rows[0])+1 }) {
+		return 0
+	}
+	var names field.Names
+	votes := 0
+	for column, cell := range rows[0] {
+		if names.Role(cell).Kinds == 0 {
+			continue
+		}
+		for _, row := range rows[1:] {
+			if isNumber(row[column+1]) {
+				votes++
+			}
+			if isNumber(row[column]) {
+				votes--
+			}
+		}
+	}
+	return min(max(votes, 0), 1)
+}
+
 // isColumn reports whether rows are one named column of numbers.
 func isColumn(rows [][][]byte, names *field.Names) bool {
 	for i, row := range rows {
