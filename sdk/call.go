@@ -23,7 +23,19 @@ const (
 
 // call performs an operation.
 func call[In, Out any](ctx context.Context, c *client, op api.Call[In, Out], in In) (Out, error) {
-	return retry[Out](ctx, c, op.Operation, in)
+	out, err := retry[Out](ctx, c, op.Operation, in)
+	// The caller's next call has another idempotency key, so it could write twice.
+	e, ok := errors.AsType[*api.Error](err)
+	if ok && e.Layer == "sdk" && mayPass(err) && op.Scope == api.ScopeWrite && !op.Idempotent {
+		e.Detail += " (the write may have been made, so look before you repeat it)"
+	}
+	return out, err
+}
+
+// mayPass reports whether another attempt could end differently.
+func mayPass(err error) bool {
+	_, notInstalled := errors.AsType[*exec.Error](err)
+	return api.CodeOf(err) == api.CodeUnavailable && !notInstalled
 }
 
 // list walks the pages of an operation, as far as the loop over it goes.
@@ -68,9 +80,7 @@ func retry[Out any](ctx context.Context, c *client, op *api.Operation, inputs ..
 			req.Header.Set(api.HeaderIdempotencyKey, key)
 		}
 		err = c.send(op, req, func(resp *http.Response) error { return c.decode(ctx, resp, &out) })
-
-		_, notInstalled := errors.AsType[*exec.Error](err)
-		if api.CodeOf(err) != api.CodeUnavailable || notInstalled || !op.Retry || attempt == attempts {
+		if !mayPass(err) || !op.Retry || attempt == attempts {
 			return out, err
 		}
 		backoff := firstBackoff << (attempt - 1)

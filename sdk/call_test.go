@@ -121,6 +121,11 @@ func TestSilenceAndCancellation(t *testing.T) {
 	if _, err := call(t.Context(), c, get, input{ID: "a"}); api.CodeOf(err) != api.CodeUnavailable || !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("silence gave %v", err)
 	}
+	for op, warns := range map[api.Call[input, api.Page[int]]]bool{get: false, write: true} {
+		if _, err := call(t.Context(), c, op, input{ID: "a"}); strings.Contains(fmt.Sprint(err), "may have been made") != warns {
+			t.Errorf("silence after a %s gave %v", op.Scope, err)
+		}
+	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	if _, err := call(ctx, c, get, input{ID: "a"}); !errors.Is(err, context.Canceled) {
