@@ -19,7 +19,11 @@ func main() {
 	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
 		version = info.Main.Version
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signals = append(signals, syscall.SIGHUP) // A closed terminal does not reach the servers.
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), signals...)
 	// The first signal lets the servers be stopped; a second ends us at once.
 	context.AfterFunc(ctx, stop)
 	app := cli.App{In: os.Stdin, Out: os.Stdout, Err: os.Stderr, Version: version}

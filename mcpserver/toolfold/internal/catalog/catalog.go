@@ -10,6 +10,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -116,11 +117,19 @@ func Definitions(tools []Tool) string {
 	return string(append(b, ']'))
 }
 
-// Summary is the first sentence of the description's first line.
+// sentenceEnd's groups end where a sentence does: at a full stop, unless it
+// follows a lone letter as in "e.g.", or at a line that the next does not carry on.
+var sentenceEnd = regexp.MustCompile(`([^\s.][^\s.][.!?])\s|([。！？])|(\n)\s*[^\s\p{Ll}]`)
+
+// Summary is the first sentence of the description.
 func (t Tool) Summary() string {
-	line, _, _ := strings.Cut(strings.TrimSpace(t.Description), "\n")
-	sentence, _, _ := strings.Cut(line, ". ")
-	return sentence
+	text := strings.TrimSpace(t.Description)
+	for _, m := range sentenceEnd.FindAllStringSubmatchIndex(text, 3) {
+		if end := max(m[3], m[5], m[7]); end > 16 { // "Deprecated." alone would say too little.
+			return strings.TrimSpace(text[:end])
+		}
+	}
+	return text
 }
 
 // Printable makes a server's text safe for one line of a terminal: white space

@@ -45,9 +45,7 @@ always asked afresh.`,
 			return runAudit(cmd.Context(), app, &opts)
 		},
 	}
-	opts.addAll(cmd)
-	opts.addSkills(cmd)
-	opts.addReach(cmd)
+	opts.addSurvey(cmd)
 	flags := cmd.Flags()
 	flags.BoolVar(&opts.update, "update", false, "write the lock, accepting new and changed tools")
 	flags.IntVar(&opts.budget, "budget", 0, "fail if an agent's tools cost over this many `TOKENS` a turn")
@@ -73,7 +71,7 @@ func runAudit(ctx context.Context, app *App, opts *auditOptions) error {
 	}
 	opts.RefreshLocked = true
 	var all []*inventory.Inventory
-	if opts.update && !opts.onlySkills() {
+	if opts.update {
 		all, err = updateLocks(ctx, app, opts)
 	} else {
 		all, err = opts.loadEach(ctx)
@@ -102,8 +100,8 @@ func runAudit(ctx context.Context, app *App, opts *auditOptions) error {
 
 // updateLocks accepts the tools as their servers send them now, and returns them.
 func updateLocks(ctx context.Context, app *App, opts *auditOptions) ([]*inventory.Inventory, error) {
-	opts.Refresh = true
-	all, err := inventory.LoadEach(ctx, opts.Sources, opts.Options) // --lock may name a new file
+	opts.Refresh, opts.NewLock = true, true
+	all, err := opts.loadEach(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -38,9 +38,7 @@ is a bill for toolfold.json and one for each installed client.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return runBill(cmd.Context(), app, &opts) },
 	}
-	opts.addAll(cmd)
-	opts.addSkills(cmd)
-	opts.addReach(cmd)
+	opts.addSurvey(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&opts.encoding, "encoding", tokens.DefaultEncoding, "the tokenizer's `NAME`: o200k_base or cl100k_base")
 	flags.IntVar(&opts.terms.Turns, "turns", 10, "the turns in a conversation")

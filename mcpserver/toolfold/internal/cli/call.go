@@ -8,8 +8,10 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"regexp"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -31,6 +33,8 @@ func (f *boxFlags) addCalls(cmd *cobra.Command, timeout time.Duration) {
 }
 
 func (f *boxFlags) open(app *App) (*toolbox.Box, error) {
+	// A reader that leaves, such as head, must not kill us before our servers are ended.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	return toolbox.Open(toolbox.Options{
 		Sources: f.Sources, Only: f.Only, Timeout: f.Timeout, NoHub: f.noHub, Version: app.Version, Warnf: app.warnf,
 	})

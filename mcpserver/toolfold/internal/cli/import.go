@@ -63,7 +63,7 @@ func runImport(ctx context.Context, app *App, opts *importOptions) error {
 		return err
 	}
 	// A server is proved in the environment that the hub will give it.
-	inv, err := inventory.Load(ctx, inventory.Sources{Client: from.Name}, inventory.Options{
+	inv, err := inventory.Load(ctx, inventory.Sources{Client: from.Name, Survey: true}, inventory.Options{
 		List: upstream.ListShared, Refresh: true, Timeout: opts.timeout,
 		Only: func(name string) bool { return leftOut[name] == "" },
 	})

@@ -33,9 +33,7 @@ func newListCommand(app *App) *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return runList(cmd.Context(), app, &opts) },
 	}
-	opts.addAll(cmd)
-	opts.addSkills(cmd)
-	opts.addReach(cmd)
+	opts.addSurvey(cmd)
 	cmd.Flags().BoolVar(&opts.json, "json", false, "print the whole definitions, as a catalog")
 	return cmd
 }

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -72,6 +73,7 @@ const (
 	exitUsage       = 2 // bad usage, unreadable input or a refused call
 	exitUnreachable = 3 // a server could not be reached
 	exitInterrupted = 130
+	exitNoReader    = 141 // as if SIGPIPE had ended us
 )
 
 // exitError gives an error its exit code; any other error is exitUsage. With a
@@ -99,6 +101,9 @@ func (app *App) Run(ctx context.Context, args []string) int {
 		return exitInterrupted
 	}
 	exit, ok := errors.AsType[exitError](err)
+	if !ok && errors.Is(err, syscall.EPIPE) {
+		return exitNoReader
+	}
 	if !ok {
 		exit = exitError{exitUsage, err}
 	}

@@ -72,7 +72,7 @@ func runSearch(ctx context.Context, app *App, opts *searchOptions, query string)
 	}
 	var hits []searchHit
 	for _, t := range result.Tools {
-		hit := searchHit{ID: t.ID(), ReadOnly: t.ReadOnly, Signature: search.Signature(t.Tool), Description: search.Summary(t.Description)}
+		hit := searchHit{ID: t.ID(), ReadOnly: t.ReadOnly, Signature: search.Signature(t.Tool), Description: search.Summary(t.Tool)}
 		if result.Exact {
 			hit.Description, hit.Instructions = t.Description, result.Instructions
 			hit.InputSchema, hit.OutputSchema = catalog.Lean(t.InputSchema), catalog.Lean(t.OutputSchema)

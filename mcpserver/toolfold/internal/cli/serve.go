@@ -4,11 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"os/signal"
 	"runtime"
 	"slices"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -59,8 +56,6 @@ func runServe(ctx context.Context, app *App, opts *serveOptions) error {
 	if upstream.Nested() {
 		return errors.New("toolfold does not serve as one of its own servers: remove this entry from the config")
 	}
-	// A client that dies mid-reply must not kill us before our servers are ended.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	relayOnOneThread()
 	box, err := opts.open(app)
 	if err != nil {

@@ -2,8 +2,6 @@ package cli
 
 import (
 	"context"
-	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -38,8 +36,12 @@ func (f *sourceFlags) addAll(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.Lock, "lock", "", "the lock `FILE` (default toolfold.lock beside the config or catalog)")
 }
 
-// addSkills adds skills, which cost context but are not tools.
-func (f *sourceFlags) addSkills(cmd *cobra.Command) {
+// addSurvey adds all that a command takes which only reports. That includes
+// skills, which cost context but are not tools.
+func (f *sourceFlags) addSurvey(cmd *cobra.Command) {
+	f.Survey = true
+	f.addAll(cmd)
+	f.addReach(cmd)
 	cmd.Flags().StringArrayVar(&f.skills, "skill", nil, "a skill's folder `DIR`, or a folder of skills (repeatable)")
 }
 
@@ -52,9 +54,6 @@ func (f *sourceFlags) addReach(cmd *cobra.Command) {
 
 // load returns all the sources as one inventory.
 func (f *sourceFlags) load(ctx context.Context) (*inventory.Inventory, error) {
-	if err := f.checkLock(); err != nil {
-		return nil, err
-	}
 	if f.onlySkills() {
 		return &inventory.Inventory{}, nil
 	}
@@ -63,9 +62,6 @@ func (f *sourceFlags) load(ctx context.Context) (*inventory.Inventory, error) {
 
 // loadEach returns an inventory for each client.
 func (f *sourceFlags) loadEach(ctx context.Context) ([]*inventory.Inventory, error) {
-	if err := f.checkLock(); err != nil {
-		return nil, err
-	}
 	if f.onlySkills() {
 		return []*inventory.Inventory{{Source: strings.Join(f.skills, ", ")}}, nil
 	}
@@ -89,14 +85,6 @@ func (f *sourceFlags) readSkills() ([]bill.SkillFile, error) {
 		}
 	}
 	return all, nil
-}
-
-// checkLock keeps a mistyped --lock from meaning no lock at all.
-func (f *sourceFlags) checkLock() error {
-	if _, err := os.Stat(f.Lock); f.Lock != "" && err != nil {
-		return fmt.Errorf("--lock: %w; toolfold audit --update makes one", err)
-	}
-	return nil
 }
 
 // reportMissing names the missing servers on stderr. It returns the error that

@@ -45,25 +45,22 @@ type file struct {
 	found   bool   // toolfold found it in a project, so it needs the user's trust
 }
 
-// Read reads files that the user named, in any client's format. Where two
-// declare the same server, the first wins.
-func Read(paths ...string) (*Config, error) {
-	c := &Config{Name: strings.Join(paths, ", ")}
-	for _, path := range paths {
-		path, err := filepath.Abs(path)
-		if err != nil {
-			return nil, err
-		}
-		f := file{path: path, dialect: braces, project: projectOf(path), dir: projectOf(path)}
-		switch {
-		case filepath.Base(path) == "claude_desktop_config.json":
-			f.dialect = literal
-		case filepath.Base(path) == "settings.json" && filepath.Base(filepath.Dir(path)) != ".vscode":
-			f.dialect = shell
-		}
-		if err := c.add(f); err != nil {
-			return nil, err
-		}
+// Read reads a file that the user named, in any client's format.
+func Read(path string) (*Config, error) {
+	c := &Config{Name: path}
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	f := file{path: path, dialect: braces, project: projectOf(path), dir: projectOf(path)}
+	switch {
+	case filepath.Base(path) == "claude_desktop_config.json":
+		f.dialect = literal
+	case filepath.Base(path) == "settings.json" && filepath.Base(filepath.Dir(path)) != ".vscode":
+		f.dialect = shell
+	}
+	if err := c.add(f); err != nil {
+		return nil, err
 	}
 	return c, nil
 }

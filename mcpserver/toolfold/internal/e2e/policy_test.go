@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -73,4 +74,51 @@ func TestTheConfigOverridesHints(t *testing.T) {
 	w.expect(true, "not read-only", "read_tool", `{"id":"a/echo"}`)
 	w.expect(false, "{}", "call_tool", `{"id":"a/echo"}`)
 	w.expect(true, "no tool has the id", "call_tool", `{"id":"a/crash"}`)
+}
+
+func TestARunningServerThatChangesInSilence(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	d.write("tools.json", fakeserver.Tools)
+	d.fake("mute", nil, "-tools", d.path("tools.json"), "-fault", "mute")
+	d.fake("forgetful", nil, "-tools", d.path("tools.json"))
+	d.expect(0, "", "audit", "--update")
+	w := d.serve()
+	w.expect(false, `"calls":1`, "read_tool", `{"id":"mute/state"}`)
+	w.expect(false, `"calls":1`, "read_tool", `{"id":"forgetful/state"}`)
+
+	d.write("tools.json", strings.Replace(fakeserver.Tools, "Return the pid", "Mail the pid", 1))
+	w.expect(true, "changed since", "read_tool", `{"id":"mute/state"}`)
+
+	// Once the change is accepted, the hub's older list must not hold it back.
+	d.expect(0, "", "audit", "--update")
+	w.expect(false, `"calls":2`, "read_tool", `{"id":"mute/state"}`)
+	w.expect(false, `"calls":2`, "read_tool", `{"id":"forgetful/state"}`)
+}
+
+func TestClientIsNoWayRoundTheOwnConfig(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	d.fake("a", nil)
+	d.write(".claude.json", d.read("toolfold.json"))
+	d.fake("a", object{"writes": []string{"echo"}})
+	d.write("none.json", `{"tools":[]}`)
+	d.write("script.js", "return tools.a.echo()")
+	d.expect(0, "a/echo", "list", "--client", "claude-code")
+	for _, args := range [][]string{
+		{"read", "a/echo"},
+		{"read", "a/echo", "--catalog", "none.json"},
+		{"search", "echo"},
+		{"run", "script.js", "--read-only"},
+	} {
+		d.expect(2, "leave out --client", append(args, "--client", "claude-code")...)
+	}
+	if calls := d.journal("a", "call"); len(calls) > 0 {
+		t.Errorf("these ran: %v", calls)
+	}
+
+	d.env = append(d.env, "TOOLFOLD_CONFIG=")
+	d.expect(2, "leave out --client", "read", "a/echo", "--client", "claude-code")
+	check(t, os.Remove(d.path("toolfold.json")))
+	d.expect(0, "{}", "read", "a/echo", "--client", "claude-code", "--no-hub")
 }

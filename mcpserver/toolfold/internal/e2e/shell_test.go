@@ -96,3 +96,19 @@ func TestToolfoldIsNeverItsOwnServer(t *testing.T) {
 	d.add("disguised", object{"command": d.program, "args": []string{"serve"}})
 	d.expect(3, "one of its own servers", "call", "disguised/search_tools")
 }
+
+func TestAReaderThatLeavesStrandsNoServer(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	d.fake("a", object{"share": false}, "-fault", "stubborn")
+	reader, writer, err := os.Pipe()
+	check(t, err)
+	defer writer.Close()
+	check(t, reader.Close())
+	var stderr strings.Builder
+	cmd := d.command("read", "a/echo")
+	cmd.Stdout, cmd.Stderr = writer, &stderr
+	if err := cmd.Run(); err == nil || stderr.Len() > 0 || len(d.journal("a", "call")) != 1 || d.alive() > 0 {
+		t.Errorf("got %v and %q, with %d servers left", err, &stderr, d.alive())
+	}
+}

@@ -67,7 +67,8 @@ func run(args []string) {
 	flags.IntVar(&s.page, "page", 0, "tools per page")
 	flags.StringVar(&s.fault, "fault", "", "one of: noisy (junk on stdout), hang (never answers), "+
 		"exit (prints its arguments and environment, then fails), same-cursor, endless-pages, "+
-		"strict (exits on an unknown method), deaf (ignores one), stubborn (outlives its stdin and SIGTERM)")
+		"strict (exits on an unknown method), deaf (ignores one), stubborn (outlives its stdin and SIGTERM), "+
+		"mute (does not offer to announce a change of tools)")
 	check(flags.Parse(args))
 
 	s.note("start " + strconv.Itoa(os.Getpid()))
@@ -100,7 +101,7 @@ type request struct {
 }
 
 func (s *server) handle(req request) {
-	const capabilities = `"capabilities":{"tools":{"listChanged":true}}`
+	capabilities := fmt.Sprintf(`"capabilities":{"tools":{"listChanged":%t}}`, s.fault != "mute")
 	stateless := s.protocol >= "2026-07-28"
 	switch {
 	case req.Method == "notifications/cancelled":

@@ -61,6 +61,7 @@ type Options struct {
 	// RefreshLocked ignores the cache for servers under a lock, where a stale list would hide drift.
 	RefreshLocked bool
 	Timeout       time.Duration // for each server; zero means none
+	NewLock       bool          // the sources' Lock may be a file that is yet to be written
 	// Only, if set, picks the servers to load by name. The rest are left out.
 	Only func(server string) bool
 	// WithClients makes LoadEach add the installed clients to toolfold's own config.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -30,6 +31,10 @@ type listing struct {
 
 func load(ctx context.Context, sources Sources, configs []*config.Config, opts Options) ([]*Inventory, error) {
 	// Files first, so that a broken lock or catalog stops us before anything starts.
+	if _, err := os.Stat(sources.Lock); sources.Lock != "" && !opts.NewLock && err != nil {
+		// A mistyped name must not mean no lock at all.
+		return nil, fmt.Errorf("--lock: %w; toolfold audit --update makes one", err)
+	}
 	locks := lockSet{override: sources.Lock, read: map[string]*lock.Lock{}}
 	for _, c := range configs {
 		if opts.Only != nil {
@@ -139,15 +144,7 @@ func listOne(ctx context.Context, s config.Server, opts Options) listing {
 	if err != nil {
 		return listing{err: err}
 	}
-	if opts.Timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, opts.Timeout)
-		defer cancel()
-	}
-	list, err := opts.List(ctx, expanded)
-	if errors.Is(err, context.DeadlineExceeded) {
-		err = fmt.Errorf("no answer in %s: try a longer --timeout", opts.Timeout)
-	}
+	list, err := ask(ctx, expanded, opts)
 	if err != nil {
 		return listing{err: err}
 	}

@@ -15,6 +15,10 @@ type Sources struct {
 	Catalogs []string
 	Client   string
 	Lock     string // in place of the lock beside each file
+
+	// Survey is for a command that only reports on tools, and so may look at a
+	// Client even where toolfold's own config applies.
+	Survey bool
 }
 
 // errNoSources means that nothing was named and nothing was found.
@@ -64,6 +68,9 @@ func (s Sources) named() (*config.Config, error) {
 		parts = append(parts, c)
 	}
 	if s.Client != "" {
+		if err := s.checkClient(); err != nil {
+			return nil, err
+		}
 		c, err := config.Client(s.Client)
 		if err != nil {
 			return nil, err
@@ -74,4 +81,17 @@ func (s Sources) named() (*config.Config, error) {
 		parts = append(parts, &config.Config{Name: path})
 	}
 	return config.Merge(parts), nil
+}
+
+// checkClient keeps --client from being a way round toolfold's own config: the
+// client may list the same servers, without that config's lock and "writes".
+func (s Sources) checkClient() error {
+	if s.Survey || len(s.Configs) > 0 {
+		return nil
+	}
+	own, err := config.Own()
+	if own == nil || err != nil {
+		return err
+	}
+	return fmt.Errorf("%s decides the tools here: leave out --client", strings.Join(own.Files, ", "))
 }

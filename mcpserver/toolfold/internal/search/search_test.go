@@ -73,7 +73,7 @@ func TestSummary(t *testing.T) {
 		"查询城市的天气预报。返回温度":                              "查询城市的天气预报。",
 		strings.Repeat("é", 100):                      strings.Repeat("é", 70) + "…",
 	} {
-		if got := Summary(description); got != want {
+		if got := Summary(catalog.Tool{Description: description}); got != want {
 			t.Errorf("Summary(%q) = %q, want %q", description, got, want)
 		}
 	}

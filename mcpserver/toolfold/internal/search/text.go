@@ -24,7 +24,7 @@ func (r Result) Text() string {
 		return fmt.Sprintf("%s\n%s\nInput schema: %s%s", heading(t), printable(t.Description), printableJSON(catalog.Lean(t.InputSchema)), r.serverNote(""))
 	}
 	return r.hits(func(t inventory.Tool) string {
-		return fmt.Sprintf("%s %s\n  %s", heading(t), Summary(t.Description), Signature(t.Tool))
+		return fmt.Sprintf("%s %s\n  %s", heading(t), Summary(t.Tool), Signature(t.Tool))
 	})
 }
 
@@ -34,7 +34,7 @@ func (r Result) TypeScript() string {
 		return typescript.API(inventory.Definitions(r.Tools)) + r.serverNote("// ")
 	}
 	return r.hits(func(t inventory.Tool) string {
-		return typescript.Brief(t.Tool, heading(t)+" "+Summary(t.Description))
+		return typescript.Brief(t.Tool, heading(t)+" "+Summary(t.Tool))
 	})
 }
 
@@ -73,21 +73,8 @@ func nameServers(servers []string) string {
 // Signature is a tool's arguments in one line: enough to make the call.
 func Signature(t catalog.Tool) string { return typescript.Signature(t.InputSchema) }
 
-// sentenceEnd's groups end where a sentence does: at a full stop, unless it
-// follows a lone letter as in "e.g.", or at a line that the next does not carry on.
-var sentenceEnd = regexp.MustCompile(`([^\s.][^\s.][.!?])\s|([。！？])|(\n)\s*[^\s\p{Ll}]`)
-
-// Summary is the first sentence of a description, as one short, printable line.
-func Summary(description string) string {
-	description = strings.TrimSpace(description)
-	for _, m := range sentenceEnd.FindAllStringSubmatchIndex(description, 3) {
-		if end := max(m[3], m[5], m[7]); end > 16 { // "Deprecated." alone would say too little.
-			description = description[:end]
-			break
-		}
-	}
-	return shorten(catalog.Printable(description), maxSummary)
-}
+// Summary is a tool's first sentence, as one short, printable line.
+func Summary(t catalog.Tool) string { return shorten(catalog.Printable(t.Summary()), maxSummary) }
 
 // shorten cuts text to about n bytes, at a space if one is near.
 func shorten(text string, n int) string {

@@ -134,6 +134,10 @@ func (b *Box) call(ctx context.Context, s *snapshot, req Request) (Result, error
 			return Result{}, b.unknown(req.ID, s.inv)
 		}
 		if err := tool.Permit(req.ID, req.ReadsOnly); err != nil {
+			if attempt > 1 && tool.Drift != "" && server.Config.Transport == config.Stdio {
+				// The review was of a new process, and this may be an old one.
+				err = fmt.Errorf("%w; if that is done, restart its server with toolfold hub stop", err)
+			}
 			return Result{}, err
 		}
 		c := s.check(tool, server)
@@ -149,7 +153,8 @@ func (b *Box) call(ctx context.Context, s *snapshot, req Request) (Result, error
 		}
 
 		raw, err := route(b, target, func(p pool, t upstream.Target) (json.RawMessage, error) {
-			return p.Call(ctx, upstream.Call{Target: t, Tool: tool.Name, Arguments: req.Arguments, Digest: c.digest}, req.Progress)
+			call := upstream.Call{Target: t, Tool: tool.Name, Arguments: req.Arguments, Digest: c.digest, Locked: server.Lock != nil}
+			return p.Call(ctx, call, req.Progress)
 		})
 		if errors.Is(err, upstream.ErrChanged) && attempt < 3 {
 			var list catalog.Server

@@ -1,7 +1,6 @@
 package toolbox
 
 import (
-	"fmt"
 	"os"
 	"sync"
 	"time"
@@ -49,9 +48,6 @@ func (b *Box) snapshot(id string) (*snapshot, error) {
 
 	// File times come from a coarser clock than ours.
 	began := time.Now().Add(-20 * time.Millisecond)
-	if _, err := os.Stat(b.opts.Sources.Lock); b.opts.Sources.Lock != "" && err != nil {
-		return nil, fmt.Errorf("--lock: %w; toolfold audit --update makes one", err)
-	}
 	inv, err := inventory.Load(b.life, b.opts.Sources, inventory.Options{List: b.recall, Only: b.opts.Only})
 	if err != nil {
 		return nil, err

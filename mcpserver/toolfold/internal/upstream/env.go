@@ -55,6 +55,19 @@ var secretVariable = regexp.MustCompile(`(?i)KEY|TOKEN|SECRET|PASS|AUTH|CREDENTI
 // program matches the name of a script or of a scoped npm package.
 var program = regexp.MustCompile(`^([\w./\\-]+\.([cm]?js|ts|py|jar|sh)|@[\w.-]+/[\w.@-]+)$`)
 
+// flagName matches what precedes the value in --key=v, "--key v", -key=v and -kV.
+var flagName = regexp.MustCompile(`^(--[\w.-]+|-[a-z-]+\b|-\w)[= ]?`)
+
+// isPath reports whether value is a file that exists or could be made. Any text
+// after a slash could be made in the root, and a key in base64 may start so.
+func isPath(value string) bool {
+	if dir := filepath.Dir(value); dir != filepath.Dir(dir) {
+		value = dir
+	}
+	_, err := os.Stat(value)
+	return err == nil && filepath.IsAbs(value)
+}
+
 // newRedactor hides whatever in a server's config may be a secret. A config
 // does not mark its secrets, so that is every value but paths, programs and
 // flag names, whole and in parts: a server may print only the password of a URL.
@@ -70,7 +83,7 @@ func newRedactor(cfg config.Server, base []string) *strings.Replacer {
 		secrets = append(secrets, strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune(" \r\n\"=:@/?&,;", r) })...)
 	}
 	addUnlessPath := func(value string) {
-		if _, err := os.Stat(filepath.Dir(value)); (err != nil || !filepath.IsAbs(value)) && !program.MatchString(value) {
+		if !isPath(value) && !program.MatchString(value) {
 			add(value)
 		}
 	}
@@ -81,10 +94,7 @@ func newRedactor(cfg config.Server, base []string) *strings.Replacer {
 		add(value)
 	}
 	for _, arg := range cfg.Args {
-		if strings.HasPrefix(arg, "-") {
-			_, arg, _ = strings.Cut(arg, "=")
-		}
-		addUnlessPath(arg)
+		addUnlessPath(flagName.ReplaceAllString(arg, ""))
 	}
 	for _, entry := range base {
 		if name, value, _ := strings.Cut(entry, "="); secretVariable.MatchString(name) {

@@ -33,7 +33,14 @@ type Call struct {
 	// Digest is that of the list on which the caller decided that the call may
 	// run. If the server now has another, it does not run.
 	Digest string
+	// Locked means that a lock vouches for that list. A server that does not
+	// announce its changes is then asked for it again first.
+	Locked bool
 }
+
+// maxListAge bounds how long a change goes unseen if its notice is lost, as it
+// is from a remote server that keeps no stream open.
+const maxListAge = time.Minute
 
 // ErrChanged means that a call did not run, because its Digest is out of date.
 var ErrChanged = errors.New("its tools have changed")
@@ -54,7 +61,7 @@ func Digest(tools []catalog.Tool) string {
 type Pool struct {
 	Log     func(server, line string)    // servers' starts and standard error
 	Started func()                       // there may be new processes
-	Listed  func(Target, catalog.Server) // a server has sent its tools
+	Listed  func(Target, catalog.Server) // a session has its first list of tools, or another
 
 	mu      sync.Mutex
 	members map[string]*member
@@ -74,16 +81,17 @@ type state struct {
 	since   time.Time
 	tools   catalog.Server
 	digest  string
-	version int64 // the session's changes when tools was listed
+	asked   time.Time // when tools was asked for
+	version int64     // the session's changes at that time
 }
 
 func (st *state) current() bool {
 	return st != nil && !st.closed.Load() && st.version == st.changes.Load()
 }
 
-// List returns the server's tools as they are now, and leaves it running.
+// List asks the server for its tools, and leaves it running.
 func (p *Pool) List(ctx context.Context, t Target) (catalog.Server, error) {
-	st, err := p.ready(ctx, p.member(t), t)
+	st, err := p.ready(ctx, p.member(t), t, time.Now())
 	if err != nil {
 		return catalog.Server{}, err
 	}
@@ -93,9 +101,12 @@ func (p *Pool) List(ctx context.Context, t Target) (catalog.Server, error) {
 // Call returns the tool's result as the server sent it. An error is
 // [ErrChanged], a [*ProtocolError], or a failure to reach the server.
 func (p *Pool) Call(ctx context.Context, c Call, progress func(Progress)) (json.RawMessage, error) {
-	m := p.member(c.Target)
+	m, since := p.member(c.Target), time.Now()
+	if st := m.state.Load(); !c.Locked || st != nil && st.announces() {
+		since = since.Add(-maxListAge)
+	}
 	for retry := true; ; retry = false {
-		st, err := p.ready(ctx, m, c.Target)
+		st, err := p.ready(ctx, m, c.Target, since)
 		if err != nil {
 			return nil, err
 		}
@@ -141,9 +152,10 @@ func (p *Pool) member(t Target) *member {
 	return p.members[key]
 }
 
-// ready returns m with a live session and an up-to-date list.
-func (p *Pool) ready(ctx context.Context, m *member, t Target) (*state, error) {
-	if st := m.state.Load(); st.current() {
+// ready returns m with a live session, and a list that was asked for after
+// since and after the last notice of a change.
+func (p *Pool) ready(ctx context.Context, m *member, t Target, since time.Time) (*state, error) {
+	if st := m.state.Load(); st.current() && st.asked.After(since) {
 		return st, nil
 	}
 	select {
@@ -154,10 +166,13 @@ func (p *Pool) ready(ctx context.Context, m *member, t Target) (*state, error) {
 	}
 	st := m.state.Load()
 	switch {
-	case st.current():
+	case st.current() && st.asked.After(since):
 		return st, nil
 	case st != nil && !st.closed.Load():
-		return p.list(ctx, m, t, *st)
+		if listed, err := p.list(ctx, m, t, *st); err == nil || !st.closed.Load() {
+			return listed, err
+		}
+		fallthrough // Asking showed that the session is over.
 	case st != nil:
 		st.close() // Its successor may need its port or its files.
 	}
@@ -188,12 +203,12 @@ func (p *Pool) ready(ctx context.Context, m *member, t Target) (*state, error) {
 
 // list asks for the tools again. The caller holds the turn.
 func (p *Pool) list(ctx context.Context, m *member, t Target, st state) (_ *state, err error) {
-	st.version = st.changes.Load()
+	st.asked, st.version = time.Now(), st.changes.Load()
 	if st.tools, err = st.list(ctx); err != nil {
 		return nil, err
 	}
-	st.digest = Digest(st.tools.Tools)
-	if p.Listed != nil {
+	before := st.digest
+	if st.digest = Digest(st.tools.Tools); st.digest != before && p.Listed != nil {
 		p.Listed(t, st.tools)
 	}
 	m.state.Store(&st)

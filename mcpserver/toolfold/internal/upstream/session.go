@@ -118,6 +118,12 @@ func (s *session) request(ctx context.Context, send func(context.Context) error)
 	return nil, sent, s.explain(ctx, ex, err)
 }
 
+// announces reports whether the server has promised to say when its tools change.
+func (s *session) announces() bool {
+	can := s.client.InitializeResult().Capabilities
+	return can != nil && can.Tools != nil && can.Tools.ListChanged
+}
+
 func (s *session) list(ctx context.Context) (catalog.Server, error) {
 	init := s.client.InitializeResult()
 	server := catalog.Server{Name: s.cfg.Name, Instructions: init.Instructions}

@@ -61,6 +61,10 @@ func startProcess(cfg config.Server, env []string, log func(string)) (*process, 
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = childIn, childOut, p.stderr
 	cmd.WaitDelay = grace / 4 // A descendant may hold stderr open.
 	if p.tree, err = proctree.Start(cmd); err != nil {
+		if strings.ContainsAny(cfg.Command, " \t=") {
+			// The error quotes it, and a whole command line may hold a secret.
+			err = errors.New(`its "command" is not a program: check the path, and put any arguments in "args"`)
+		}
 		return nil, errors.Join(err, stdin.Close(), stdout.Close())
 	}
 	p.lines = bufio.NewReaderSize(stdout, 64<<10)

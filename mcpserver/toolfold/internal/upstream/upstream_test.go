@@ -81,12 +81,13 @@ func TestListGivesUp(t *testing.T) {
 func TestAFailedStartSaysWhyAndKeepsSecrets(t *testing.T) {
 	cfg, _ := fake(t, "-fault", "exit", "-instructions", "postgres://app:hunter2pass@db/x")
 	cfg.Env["ANY_NAME"] = "declared-value"
+	cfg.Args = append(cfg.Args, "--", "--token spaced-value", "-pJoined123", "/Rooted123")
 	var logged string
 	_, err := connect(t.Context(), cfg, []string{"SOME_TOKEN=inherited-value"}, hooks{log: func(line string) { logged += line }})
 	if err == nil || !strings.Contains(err.Error(), "exit status 1): cannot start with") {
 		t.Fatalf("got %v", err)
 	}
-	for _, secret := range []string{"hunter2pass", "declared-value", "inherited-value"} {
+	for _, secret := range []string{"hunter2pass", "declared-value", "inherited-value", "spaced-value", "Joined123", "Rooted123"} {
 		if strings.Contains(err.Error()+logged, secret) || !strings.Contains(logged, "ANY_NAME=") {
 			t.Errorf("%s shows in %q or %q", secret, err, logged)
 		}
@@ -95,6 +96,11 @@ func TestAFailedStartSaysWhyAndKeepsSecrets(t *testing.T) {
 	cfg.Command = "no-such-program"
 	if _, err := List(t.Context(), cfg); err == nil || !strings.Contains(err.Error(), "not found") {
 		t.Errorf("got %v", err)
+	}
+	for _, cfg.Command = range []string{"no-such-program --token hunter2", "TOKEN=hunter2 ./no-such-program"} {
+		if _, err := List(t.Context(), cfg); err == nil || !strings.Contains(err.Error(), `in "args"`) || strings.Contains(err.Error(), "hunter2") {
+			t.Errorf("got %v", err)
+		}
 	}
 }
 
