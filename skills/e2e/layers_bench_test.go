@@ -22,7 +22,8 @@ import (
 )
 
 // BenchmarkValidateAgainstPython times a whole command, with its embedded
-// service, against Python starting and doing nothing. They take turns.
+// service, against Python starting, with no site packages to slow it, and
+// importing re and json. They take turns.
 func BenchmarkValidateAgainstPython(b *testing.B) {
 	// The interpreter itself, and not a version manager's slow wrapper.
 	python, err := exec.Command("python3", "-c", "import sys; print(sys.executable, end='')").Output()
@@ -34,7 +35,7 @@ func BenchmarkValidateAgainstPython(b *testing.B) {
 	for b.Loop() {
 		for range 101 {
 			ours = append(ours, timeCommand(b, user.Command("sigilo", "validate", "529.982.247-25")).wall)
-			theirs = append(theirs, timeCommand(b, user.Command(string(python), "-c", "import re, json")).wall)
+			theirs = append(theirs, timeCommand(b, user.Command(string(python), "-I", "-S", "-c", "import re, json")).wall)
 		}
 	}
 	medianMS := func(times []time.Duration) float64 {
