@@ -40,7 +40,7 @@ func wholeField(value []byte, named ident.Kinds) (m Match, sure bool) {
 	end := len(bytes.TrimRight(value, padding))
 	cell := bytes.TrimLeft(value[:end], padding)
 	start := end - len(cell)
-	if len(cell) < minField || len(cell) > maxField {
+	if len(cell) < minField || len(cell) > maxField || isDate(cell) {
 		return Match{}, false
 	}
 	var buf [maxField]byte
@@ -59,7 +59,7 @@ func wholeField(value []byte, named ident.Kinds) (m Match, sure bool) {
 		}
 	}
 	switch {
-	case named&ident.Checked != 0 && len(digits) >= minField:
+	case named&ident.Checked != 0 && !isMeasure(cell) && len(digits) >= minField:
 		m.set(start, end, v.Kind, false, digits)
 		// The text rules would leave the ".0" of a float behind.
 		return m, bytes.HasSuffix(cell, []byte(".0")) || bytes.HasSuffix(cell, []byte(",0"))

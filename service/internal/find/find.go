@@ -1,11 +1,12 @@
 // Package find finds identifiers in UTF-8 text. A byte that is not UTF-8 is
 // read as Windows-1252.
 //
-// The rules are in rules.go (what is an identifier) and context.go (what only
-// looks like one). They judge one position at a time, and see a bounded distance
-// to each side of it, which is why a stream can be split anywhere. The tuned
-// part is sieve.go, which rules out positions, and shortcut.go, which spares the
-// commonest finding the rules. A test holds both to trying every position.
+// The rules are in rules.go (what is an identifier) and in context.go and
+// lookalike.go (what only looks like one). They judge one position at a time, and
+// see a bounded distance to each side of it, which is why a stream can be split
+// anywhere. The tuned part is sieve.go, which rules out positions, and
+// shortcut.go, which spares the commonest finding the rules. A test holds both to
+// trying every position.
 //
 // The package knows nothing of file formats, and replaces nothing.
 package find

@@ -184,7 +184,9 @@ func (s *scanner) usual(l *layout, n *number) bool {
 		return s.inProse(n.start)
 	case marks == dot && cuts.count() == 1: // a decimal point, unless a zero leads: 001234567.97
 		return n.digits[0] == '0' && cuts.first() == l.size-2
-	case l == cpf && n.isIPAddress():
+	case marks == blank|wrap && cuts&^n.with(wrap, l.size)&^l.groupings[0] != 0 && !s.inProse(n.start):
+		return false // two rows of a table
+	case l == cpf && (n.isIPAddress() || n.isBloodPressure()):
 		return false
 	case l == cns && cuts&(cuts<<1|cuts<<2|placesOf(1, 2, 13, 14)) == 0: // any groups of three or more
 		return true
@@ -205,19 +207,6 @@ func (n *number) misread(l *layout, supported bool) bool {
 		}
 	}
 	return letters.count() <= l.size-2 && n.grouped(l)
-}
-
-// isIPAddress reports whether the first 11 digits read as one: 192.168.100.25.
-func (n *number) isIPAddress() bool {
-	if n.cuts.below(11) != cpf.groupings[0] || n.marks(11) != dot || n.digits[9] == '0' {
-		return false
-	}
-	for i := 0; i < 9; i += 3 {
-		if n.digits[i] == '0' || string(n.digits[i:i+3]) > "255" {
-			return false
-		}
-	}
-	return true
 }
 
 // inOwn reports whether the number has the kind's official layout, whatever an

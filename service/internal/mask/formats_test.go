@@ -43,6 +43,7 @@ var samples = map[string]string{
 	"csv: a stray quote":                   "nome,cpf\n\"Ana,«123456797»\nBia,«123456797»\n\"Cid\",«123456797»\n",
 	"csv: escapes as in MySQL":             "obs,cpf\n\"a \\\"b\\\" c, \\\"d\\\"\",«123456797»\n",
 	"csv: decimal commas":                  "cpf;peso;altura\n«123456797,0»;70,5;1,70\n",
+	"csv: a footer":                        "nome;cpf\nAna;«123.456»\nBia;«1234.0»\n\nMédia;1234,5\nGerado em;01/02/2024\nAté;2024-02-01\n",
 	"csv: no header":                       "7,«12345678909»,80\n8,«52998224725»,81\n",
 	"json: lists and wrappers":             `{"cpf":["«12345678900»",«123456797→"[CPF]"»],"cns":{"numero":"«70000000000000→[CNS]»","ano":2026}}`,
 	"json: numbers":                        `[{"a":«52998224725→"[CPF]"»,"cpf":«1.2345678909e10→"[CPF]"»,"b":0.52998224725,"cpf2":«12345678909.0→"[CPF]"» }]`,
