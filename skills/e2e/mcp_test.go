@@ -137,10 +137,8 @@ func TestAnImportThatStopsSaysThatRowsAreIn(t *testing.T) {
 
 func TestImportReportsProgressAndTheFirstErrors(t *testing.T) {
 	harness.Each(t, func(t *testing.T, user *harness.User) {
-		sheet := "Nome;CPF\n" + strings.Repeat("Paciente Sintético;111.222.333-00\n", 25)
-		for cpf := range strings.Lines(user.Must("sigilo", "generate", "cpf", "-n", "60")) {
-			sheet += "Paciente Sintético;" + cpf
-		}
+		cpfs := strings.Repeat("111.222.333-00\n", 25) + user.Must("sigilo", "generate", "cpf", "-n", "60")
+		sheet := "CPF;Nome\n" + strings.ReplaceAll(cpfs, "\n", ";Paciente Sintético\n")
 		path := filepath.Join(t.TempDir(), "sheet.csv")
 		if err := os.WriteFile(path, []byte(sheet), 0o600); err != nil {
 			t.Fatal(err)

@@ -72,7 +72,7 @@ func (c *clinic) refused(err error, code api.Code, texts ...any) {
 		c.t.Errorf("got %v (%q), want %q", err, api.CodeOf(err), code)
 		return
 	}
-	if longNumber.MatchString(strings.ReplaceAll(err.Error(), c.settings.Home, "")) {
+	if longNumber.MatchString(strings.NewReplacer(c.settings.Home, "", c.db.Describe(), "").Replace(err.Error())) {
 		c.t.Errorf("quotes a number: %v", err)
 	}
 	for _, text := range texts {

@@ -139,12 +139,12 @@ func summariseFiles(t testing.TB) (oneByOne, scripted int) {
 	logs := d.path("logs")
 	check(t, os.Mkdir(logs, 0o700))
 	for i := range 50 {
-		var text string
+		var text strings.Builder
 		for line := range 20 {
 			level := map[bool]string{true: "ERROR", false: "INFO"}[line == i]
-			text += fmt.Sprintf("%s request %d took %d ms on worker %d\n", level, i*20+line, line*7, i)
+			fmt.Fprintf(&text, "%s request %d took %d ms on worker %d\n", level, i*20+line, line*7, i)
 		}
-		d.write(fmt.Sprintf("logs/%02d.log", i), text)
+		d.write(fmt.Sprintf("logs/%02d.log", i), text.String())
 	}
 	d.add("fs", object{"command": "mcp-server-filesystem", "args": []string{logs}})
 	counter, err := tokens.New(tokens.DefaultEncoding)
