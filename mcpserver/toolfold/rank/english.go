@@ -9,22 +9,55 @@ import (
 	"github.com/kljensen/snowball/english"
 )
 
-func stem(word string) string { return english.Stem(word, true) }
+func stem(word string) string { return english.Stem(cmp.Or(irregular[word], word), true) }
+
+// irregular holds the forms that no rule leads back to their word.
+var irregular = map[string]string{
+	"analyse": "analyze", "analysis": "analyze", "began": "begin", "bought": "buy", "broke": "break",
+	"broken": "break", "built": "build", "children": "child", "chose": "choose", "chosen": "choose",
+	"colour": "color", "found": "find", "got": "get", "hidden": "hide", "indices": "index",
+	"made": "make", "paid": "pay", "ran": "run", "said": "say", "sent": "send", "shown": "show",
+	"sold": "sell", "summarise": "summarize", "taken": "take", "thought": "think", "told": "tell",
+	"took": "take", "went": "go", "written": "write", "wrote": "write",
+}
+
+func stems(words []string) []string {
+	out := make([]string, len(words))
+	for i, w := range words {
+		out[i] = stem(w)
+	}
+	return out
+}
 
 // stopWords say nothing of what is wanted. Words such as "all", "up" and
 // "off" are not here, since tools are named with them.
-var stopWords = sync.OnceValue(func() map[string]bool {
-	set := map[string]bool{}
-	for w := range strings.FieldsSeq(`
-		a about also am an and any anything are as at be been being but by can could d did do does doing
-		for from had has have having he hello her here hey hi him his how i if im in into is it its just
-		like ll m may me might mine must my need of on or our ours please re really s shall she should so
-		some something such t than thank thanks that the their them then there these they this those to
-		us ve very want was we were what when where whether which while who why will with would you your`) {
-		set[w] = true
-	}
-	return set
-})
+var stopWords = wordSet(`
+	a about also am an and any anything are as at be been being but by can could d did do does doing
+	for from had has have having he hello her here hey hi him his how i if im in into is it its just
+	like ll m may me might mine must my need of on or our ours please re really s shall she should so
+	some something such t than thank thanks that the their them then there these they this those to
+	us ve very want was we were what when where whether which while who why will with would you your`)
+
+// lightWords fit almost any request, however rare they are in a catalog.
+var lightWords = wordSet(`
+	add check create down each every fetch find get give help keep know let list look make more most
+	new no not one open other out own put read see set show take tell thing try up use view way work`)
+
+// questionWords open a question.
+var questionWords = wordSet(`any are did does how is what when where which who why`)
+
+// particles end a phrasal verb, and may follow its object.
+var particles = wordSet(`away back down off out up`)
+
+func wordSet(list string) func() map[string]bool {
+	return sync.OnceValue(func() map[string]bool {
+		set := map[string]bool{}
+		for w := range strings.FieldsSeq(list) {
+			set[w] = true
+		}
+		return set
+	})
+}
 
 // thesaurus holds, one group a line, words that people and tools use for the
 // same action or thing. It names no tool: a catalog brings its own names.
@@ -124,10 +157,7 @@ const thesaurus = `
 var synonyms = sync.OnceValue(func() map[string][]string {
 	table := map[string][]string{}
 	for line := range strings.Lines(thesaurus) {
-		group := strings.Fields(line)
-		for i, w := range group {
-			group[i] = stem(w)
-		}
+		group := stems(strings.Fields(line))
 		for _, a := range group {
 			for _, b := range group {
 				if a != b && !slices.Contains(table[a], b) {
@@ -138,17 +168,3 @@ var synonyms = sync.OnceValue(func() map[string][]string {
 	}
 	return table
 })
-
-// abbreviations are spelled out in a query, beside the short form.
-var abbreviations = map[string]string{
-	"ci": "continuous integration", "dm": "direct message", "img": "image", "k8s": "kubernetes",
-	"mr": "merge request", "msg": "message", "org": "organization", "pr": "pull request",
-	"ppt": "presentation", "ts": "typescript", "tz": "timezone", "vm": "virtual machine",
-}
-
-func spellOut(query []string) []string {
-	for _, w := range query {
-		query = append(query, strings.Fields(cmp.Or(abbreviations[w], abbreviations[strings.TrimSuffix(w, "s")]))...)
-	}
-	return query
-}

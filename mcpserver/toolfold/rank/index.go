@@ -17,12 +17,12 @@ const (
 )
 
 var fieldWeights = [fieldCount]float64{
-	nameField: 3, serverField: 3, summaryField: 2, detailField: 0.6, paramNameField: 0.5, paramTextField: 0.5,
+	nameField: 3, serverField: 3, summaryField: 2, detailField: 0.45, paramNameField: 0.5, paramTextField: 0.5,
 }
 
 // BM25's k1 and b.
 const (
-	saturation    = 1.2
+	saturation    = 1.5
 	lengthPenalty = 0.5
 )
 

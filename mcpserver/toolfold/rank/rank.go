@@ -1,9 +1,10 @@
 // Package rank finds the tools that best match a request, so that a program
 // can send a model five or ten definitions in place of hundreds.
 //
-// It is lexical (BM25F over stems, with synonyms and near spellings), so it
-// needs no model and no network, and gives the same order everywhere. Stems
-// and synonyms are English; other languages match by their words, without
+// It is lexical (BM25F over stems, with synonyms, idioms and near spellings),
+// so it needs no model and no network, and gives the same order everywhere.
+// A URL, a path or a file name in a query also counts as the kind of thing it is.
+// The vocabulary is English; other languages match by their words, without
 // regard to accents, and Chinese, Japanese, Korean and Thai by their characters.
 //
 // The package imports nothing else of toolfold.
@@ -36,14 +37,15 @@ type Hit struct {
 const (
 	exactWeight   = 0.2 // added when the word is spelled the same, too
 	synonymWeight = 0.75
-	nearWeight    = 0.8 // a near spelling, times how near it is
+	senseWeight   = 0.65 // a tool's word for an everyday one
+	nearWeight    = 0.8  // a near spelling, times how near it is
 	minNearness   = 0.4
-	repeatWeight  = 0.2 // a word's matches other than its best
-	coverageBonus = 0.5 // when the query holds every word of the tool's name
+	repeatWeight  = 0.15 // a word's matches other than its best
+	coverageBonus = 0.5  // when the query holds every word of the tool's name
 )
 
 // Search returns at most limit tools, best first; ties keep the order given
-// to New. A tool that shares no word, synonym or near spelling with the query
+// to New. A tool that shares no word, meaning or near spelling with the query
 // is left out, so the result may be empty.
 func (x *Index) Search(query string, limit int) []Hit {
 	if limit <= 0 {
@@ -55,20 +57,26 @@ func (x *Index) Search(query string, limit int) []Hit {
 		word           int     // which word that is, from 1
 	}
 	tallies := make([]tally, x.size)
-	for i, word := range spellOut(words(query)) {
-		exact := exactWeight * x.rarity(x.words[word])
-		for _, p := range x.words[word] {
-			tallies[p.tool].score += exact * float64(p.weight)
+	for i, q := range terms(query) {
+		exact := q.weight * exactWeight * x.rarity(x.words[q.word])
+		for _, p := range x.words[q.word] {
+			if t := &tallies[p.tool]; !q.hint || t.score > 0 {
+				t.score += exact * float64(p.weight)
+			}
 		}
-		for _, m := range x.matches(stem(word)) {
+		for _, m := range x.matches(q) {
+			weight := q.weight * m.weight
 			for _, p := range m.postings {
 				t := &tallies[p.tool]
+				if q.hint && t.score == 0 {
+					continue
+				}
 				if t.word != i+1 {
 					t.word, t.best, t.share = i+1, 0, 0
 				}
 				// A word counts mostly by its best match, or a tool that says one
 				// thing in five ways would beat one that says both things asked.
-				score, share := m.weight*m.rarity*float64(p.weight), m.weight*float64(p.nameShare)
+				score, share := weight*m.rarity*float64(p.weight), weight*float64(p.nameShare)
 				t.score += max(score-t.best, 0) + repeatWeight*min(score, t.best)
 				t.covered += max(share-t.share, 0)
 				t.best, t.share = max(t.best, score), max(t.share, share)
@@ -102,8 +110,9 @@ type match struct {
 	weight, rarity float64
 }
 
-// matches returns the tools that hold a stem, a synonym or a near spelling.
-func (x *Index) matches(s string) []match {
+// matches returns the tools that hold a term, a word of like meaning or a near spelling.
+func (x *Index) matches(q term) []match {
+	s := stem(q.word)
 	rarity := x.rarity(x.stems[s])
 	out := []match{{x.stems[s], 1, rarity}}
 	// A stand-in for a common word is worth no more for being rare itself.
@@ -113,6 +122,16 @@ func (x *Index) matches(s string) []match {
 	}
 	for _, other := range synonyms()[s] {
 		standIn(other, synonymWeight)
+	}
+	for _, other := range q.senses {
+		standIn(other, senseWeight)
+	}
+	if x.stems[s] == nil {
+		for _, other := range swaps(q.word) {
+			if x.words[other] != nil {
+				standIn(stem(other), nearWeight)
+			}
+		}
 	}
 
 	// Near spellings are typing slips, words run together, and forms that the

@@ -22,9 +22,18 @@ var sample = []Tool{
 	{Server: "web", Name: "screenshot", InputSchema: []byte(`not JSON`)},
 }
 
+func wantFirst(t *testing.T, tools []Tool, byQuery map[string]string) {
+	t.Helper()
+	x := New(tools)
+	for query, want := range byQuery {
+		if hits := x.Search(query, 3); len(hits) == 0 || tools[hits[0].Index].Name != want {
+			t.Errorf("Search(%q) = %v, want %s first", query, hits, want)
+		}
+	}
+}
+
 func TestSearchPutsTheRightToolFirst(t *testing.T) {
-	x := New(sample)
-	for query, want := range map[string]string{
+	wantFirst(t, sample, map[string]string{
 		"list directory":        "list_directory", // not the tool that only mentions it
 		"list the folder":       "list_directory",
 		"removing files":        "deleteFile",
@@ -37,15 +46,42 @@ func TestSearchPutsTheRightToolFirst(t *testing.T) {
 		"duplicate":             "tabs",
 		"screenshoot":           "screenshot",
 		"ｓｃｒｅｅｎｓｈｏｔ":            "screenshot",
-	} {
-		if hits := x.Search(query, 3); len(hits) == 0 || sample[hits[0].Index].Name != want {
-			t.Errorf("Search(%q) = %v, want %s first", query, hits, want)
+	})
+}
+
+func TestSearchReadsEverydayWording(t *testing.T) {
+	var tools []Tool
+	for name := range strings.FieldsSeq(`
+		create_cluster stop_cluster delete_cluster list_clusters write_report send_report
+		load_directory load_file load_image load_url load_channel`) {
+		tools = append(tools, Tool{Name: name})
+	}
+	wantFirst(t, tools, map[string]string{
+		"purge the cluster":             "delete_cluster",
+		"getting rid of a cluster":      "delete_cluster",
+		"turn the old cluster off":      "stop_cluster",
+		"which clusters do we have?":    "list_clusters",
+		"report sent":                   "send_report",
+		"clsuter":                       "create_cluster",
+		"load (https://example.com/a).": "load_url",
+		"load ~/image/notes.TXT":        "load_file",
+		"load logo.png":                 "load_image",
+		"load ./build":                  "load_directory",
+		"load #general":                 "load_channel",
+	})
+}
+
+// A line that lost its colon would silently mean nothing.
+func TestVocabularyLinesHaveTwoSides(t *testing.T) {
+	for line := range strings.Lines(strings.TrimSpace(everyday + idioms)) {
+		if from, to, _ := strings.Cut(line, ":"); strings.TrimSpace(from) == "" || strings.TrimSpace(to) == "" {
+			t.Errorf("bad line %q", line)
 		}
 	}
 }
 
 func TestSearchFindsNothingUnrelated(t *testing.T) {
-	for _, query := range []string{"", "the of a", "xylophone", "?!"} {
+	for _, query := range []string{"", "the of a", "xylophone", "what is a xylophone", "?!"} {
 		if hits := New(sample).Search(query, 5); hits != nil {
 			t.Errorf("Search(%q) = %v", query, hits)
 		}

@@ -107,3 +107,19 @@ func grams(word string) []string {
 	}
 	return out
 }
+
+// swaps returns word with each pair of neighbouring letters exchanged: a common
+// slip, and one that leaves few of a word's pieces whole. Short words are left
+// alone, since their swaps are often other words.
+func swaps(word string) []string {
+	const shortest, longest = 5, 20
+	letters := []rune(word)
+	if len(letters) < shortest || len(letters) > longest {
+		return nil
+	}
+	var out []string
+	for i := 1; i < len(letters); i++ {
+		out = append(out, string(letters[:i-1])+string(letters[i])+string(letters[i-1])+string(letters[i+1:]))
+	}
+	return out
+}
