@@ -103,6 +103,7 @@ func BenchmarkEveryday(b *testing.B) {
 	b.ReportMetric(100*r.Hit5, "hit@5-%")
 	b.ReportMetric(100*r.Hit10, "hit@10-%")
 	b.ReportMetric(r.MRR/plainMRR(inv.Tools(), queries), "x-plain-BM25-MRR")
+	b.ReportMetric(100*Search(inv, mustRead(b, "testdata/development-queries.jsonl")).Hit5, "development-hit@5-%")
 
 	x := search.New(inv.Servers)
 	var text, types []int
