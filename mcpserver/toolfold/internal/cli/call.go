@@ -159,10 +159,8 @@ func (opts *callOptions) baseArguments(in io.Reader) ([]byte, error) {
 // printResult writes text as it is, except that a terminal is not given a
 // server's control characters to act on.
 func printResult(w io.Writer, text string) error {
-	if f, ok := w.(*os.File); ok {
-		if info, err := f.Stat(); err == nil && info.Mode()&os.ModeCharDevice != 0 {
-			text = control.ReplaceAllStringFunc(strings.ReplaceAll(text, "\r\n", "\n"), catalog.Printable)
-		}
+	if isTerminal(w) {
+		text = control.ReplaceAllStringFunc(strings.ReplaceAll(text, "\r\n", "\n"), catalog.Printable)
 	}
 	if text != "" && !strings.HasSuffix(text, "\n") {
 		text += "\n"

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -9,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/sigilo.git/mcpserver/toolfold/internal/bill"
+	"example.com/sigilo.git/mcpserver/toolfold/internal/catalog"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/config"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/inventory"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/upstream"
@@ -47,7 +49,14 @@ func (f *sourceFlags) addSurvey(cmd *cobra.Command) {
 
 // addReach lets the command start the servers whose lists are not cached.
 func (f *sourceFlags) addReach(cmd *cobra.Command) {
-	f.List = upstream.List
+	f.List = func(ctx context.Context, s config.Server) (catalog.Server, error) {
+		if stderr := cmd.ErrOrStderr(); isTerminal(stderr) {
+			defer time.AfterFunc(5*time.Second, func() {
+				fmt.Fprintf(stderr, "toolfold: still waiting for %s (--timeout is %s)\n", catalog.Printable(s.Name), f.Timeout)
+			}).Stop()
+		}
+		return upstream.List(ctx, s)
+	}
 	cmd.Flags().BoolVar(&f.Refresh, "refresh", false, "ask the servers again, instead of using their cached lists")
 	cmd.Flags().DurationVar(&f.Timeout, "timeout", 30*time.Second, "how long to wait for each server")
 }

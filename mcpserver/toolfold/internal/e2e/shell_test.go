@@ -112,3 +112,12 @@ func TestAReaderThatLeavesStrandsNoServer(t *testing.T) {
 		t.Errorf("got %v and %q, with %d servers left", err, &stderr, d.alive())
 	}
 }
+
+func TestAServerThatNeverListedRanNothing(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	d.fake("a", nil, "-fault", "hang")
+	if got := d.run("call", "a/echo", "--timeout", "1s"); got.code != 3 || strings.Contains(got.stderr, "may have run") {
+		t.Errorf("got %+v", got)
+	}
+}

@@ -67,6 +67,8 @@ func (c *Client) forward(ctx context.Context, req request, progress func(upstrea
 			conn.Close()
 		}
 		switch {
+		case err != nil && ctx.Err() != nil && req.Op == opList:
+			return nil, context.Cause(ctx)
 		case err != nil && ctx.Err() != nil:
 			return nil, fmt.Errorf("%w; the call may have run, and was not repeated", context.Cause(ctx))
 		case errors.Is(err, errUnsent) || r.Unsent:

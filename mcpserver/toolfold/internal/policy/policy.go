@@ -63,7 +63,7 @@ func (d Decision) Active() bool { return d.Status == lock.Active }
 func (d Decision) Permit(id string, readsOnly bool) error {
 	switch {
 	case d.Status == lock.Staging && d.Drift != "":
-		return fmt.Errorf("%s is %s: a person must review it and run toolfold audit --update", id, d.Drift)
+		return fmt.Errorf("%s is %s: a person must check it with toolfold audit, and accept it with --update", id, d.Drift)
 	case !d.Active():
 		return fmt.Errorf("%s is %s in %s", id, d.Status, lock.FileName)
 	case readsOnly && !d.ReadOnly:

@@ -31,6 +31,8 @@ type Request struct {
 type UnreachableError struct {
 	Server string
 	Err    error
+
+	unsent bool // the call is known not to have been sent
 }
 
 func (e *UnreachableError) Error() string { return fmt.Sprintf("server %s: %v", e.Server, e.Err) }
@@ -94,13 +96,13 @@ func (b *Box) locate(ctx context.Context, id string) (*snapshot, error) {
 		}
 		m := s.inv.Missing[at]
 		if listed {
-			return nil, &UnreachableError{m.Name, m.Err}
+			return nil, &UnreachableError{Server: m.Name, Err: m.Err, unsent: true}
 		}
 		if l := b.learn(m, true); l != nil {
 			select {
 			case <-l.done:
 			case <-ctx.Done():
-				return nil, &UnreachableError{m.Name, context.Cause(ctx)}
+				return nil, &UnreachableError{Server: m.Name, Err: context.Cause(ctx), unsent: true}
 			}
 		}
 	}
@@ -149,7 +151,7 @@ func (b *Box) call(ctx context.Context, s *snapshot, req Request) (Result, error
 		}
 		target, err := b.target(server.Config)
 		if err != nil {
-			return Result{}, &UnreachableError{server.Name, err}
+			return Result{}, &UnreachableError{Server: server.Name, Err: err, unsent: true}
 		}
 
 		raw, err := route(b, target, func(p pool, t upstream.Target) (json.RawMessage, error) {
@@ -168,7 +170,7 @@ func (b *Box) call(ctx context.Context, s *snapshot, req Request) (Result, error
 			return Result{}, err
 		}
 		if err != nil {
-			return Result{}, &UnreachableError{server.Name, err}
+			return Result{}, &UnreachableError{Server: server.Name, Err: err}
 		}
 		return parseResult(raw)
 	}

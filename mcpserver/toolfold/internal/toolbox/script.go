@@ -30,11 +30,11 @@ func (b *Box) Run(ctx context.Context, script string, readsOnly bool, opts sandb
 	opts.Call = func(ctx context.Context, id string, args json.RawMessage) (json.RawMessage, error) {
 		result, err := b.Call(ctx, Request{ID: id, Arguments: args, ReadsOnly: readsOnly})
 		_, failed := errors.AsType[*upstream.ProtocolError](err)
-		_, unreachable := errors.AsType[*UnreachableError](err)
+		lost, unreachable := errors.AsType[*UnreachableError](err)
 		switch {
 		case failed:
 			return nil, err
-		case unreachable:
+		case unreachable && !lost.unsent:
 			return nil, sandbox.Mark(err, sandbox.ErrNoAnswer)
 		case err != nil:
 			return nil, sandbox.Mark(err, sandbox.ErrNotRun)

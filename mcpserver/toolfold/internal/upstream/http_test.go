@@ -89,8 +89,8 @@ func TestEveryRemoteTransport(t *testing.T) {
 				if polls++; polls%20 == 1 { // Again and again, as the subscription may begin late.
 					addEcho(get(nil), "later")
 				}
-				list, err := c.pool.List(t.Context(), c.call.Target)
-				return err == nil && len(list.Tools) == 2 && string(list.Tools[1].InputSchema) == unsortedSchema
+				list := c.pool.member(c.call.Target).state.Load().tools // List would ask, and so hide a lost notice.
+				return len(list.Tools) == 2 && string(list.Tools[1].InputSchema) == unsortedSchema
 			})
 		})
 	}
