@@ -120,4 +120,7 @@ func TestAServerThatNeverListedRanNothing(t *testing.T) {
 	if got := d.run("call", "a/echo", "--timeout", "1s"); got.code != 3 || strings.Contains(got.stderr, "may have run") {
 		t.Errorf("got %+v", got)
 	}
+	d.fake("b", nil, "-fault", "exit")
+	d.write("script.js", "await tools.b.echo()")
+	d.expect(3, "b/echo (line 1) not run", "run", "script.js")
 }
