@@ -36,6 +36,7 @@ nfpms:
     contents:
       - { src: LICENSE, dst: /usr/share/doc/sigilo/copyright }
       - { src: docs, dst: /usr/share/doc/sigilo, type: tree }
+      - { src: README.md, dst: /usr/share/sigilo/README.md }
       - { src: .claude-plugin, dst: /usr/share/sigilo/.claude-plugin, type: tree }
       - { src: skills/sigilo, dst: /usr/share/sigilo/skills/sigilo, type: tree }
       - { src: skills/toolfold, dst: /usr/share/sigilo/skills/toolfold, type: tree }

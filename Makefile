@@ -31,7 +31,7 @@ lint: ## Run go vet and golangci-lint on everything
 install: build ## Copy the programs to PREFIX/bin, and the skills to PREFIX/share/sigilo
 	mkdir -p "$(PREFIX)/bin" "$(PREFIX)/share/sigilo"
 	install bin/* "$(PREFIX)/bin"
-	tar -cf - $(wildcard .claude-plugin skills/*/SKILL.md skills/*/references) | tar -xf - -C "$(PREFIX)/share/sigilo"
+	tar -cf - $(wildcard README.md .claude-plugin skills/*/SKILL.md skills/*/references) | tar -xf - -C "$(PREFIX)/share/sigilo"
 
 # The tasks below are this repository's own: "make new" copies only those above.
 .PHONY: interop bench new tag
@@ -41,7 +41,8 @@ interop: .ci/npm/node_modules ## Run the checks that need Node 24, Chromium, Lib
 	PATH="$(CURDIR)/.ci/npm/node_modules/.bin:$$PATH" $(WITH_POSTGRES) go test -tags interop -run Interop -count=1 -timeout 60m work
 
 bench: ## Measure against the peers; BENCH=regexp picks some, BENCH_DATA=folder adds public data
-	PATH="$(CURDIR)/.ci/npm/node_modules/.bin:$$PATH" $(WITH_POSTGRES) go test -p 1 -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 2h work
+	PATH="$(CURDIR)/.ci/npm/node_modules/.bin:$$PATH" $(if $(BENCH_DATA),BENCH_DATA="$(abspath $(BENCH_DATA))") \
+		$(WITH_POSTGRES) go test -p 1 -v -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 2h work
 
 .ci/npm/node_modules: .ci/npm/package.json
 	npm install --prefix .ci/npm --no-audit --no-fund --no-package-lock
