@@ -3,8 +3,8 @@ package api
 // A Kind is a kind of identifier.
 type Kind string
 
-// The kinds. Phone numbers and e-mail addresses are found and masked, but not
-// validated or generated.
+// The kinds. Those from KindPhone on are found and masked, but not validated or
+// generated.
 const (
 	KindCPF   Kind = "cpf"
 	KindCNS   Kind = "cns"
@@ -13,8 +13,13 @@ const (
 	KindPhone Kind = "phone"
 	KindEmail Kind = "email"
 
-	KindAll     Kind = "all"     // in FindOptions: every kind
-	KindUnknown Kind = "unknown" // in a Verdict: the value looks like no kind
+	KindName    Kind = "name" // a person's
+	KindDate    Kind = "date"
+	KindAddress Kind = "address"
+
+	KindAll      Kind = "all"      // in FindOptions: every kind but names, dates and addresses
+	KindPersonal Kind = "personal" // in FindOptions: every kind
+	KindUnknown  Kind = "unknown"  // in a Verdict: the value looks like no kind
 )
 
 // ValidateOptions says what to validate values as.
@@ -74,7 +79,7 @@ func (Format) Enum() []string { return enum(FormatAuto, FormatText, FormatCSV, F
 
 // FindOptions says what to look for.
 type FindOptions struct {
-	Kinds     []Kind `json:"kinds,omitempty" enum:"cpf,cns,cnpj,pis,phone,email,all" jsonschema:"What to look for; by default cpf and cns"`
+	Kinds     []Kind `json:"kinds,omitempty" enum:"cpf,cns,cnpj,pis,phone,email,all,name,date,address,personal" jsonschema:"What to look for; by default cpf and cns"`
 	ValidOnly bool   `json:"valid_only,omitempty" jsonschema:"Pass over suspects, whose check digits fail"`
 	Format    Format `json:"format,omitempty" jsonschema:"The file's syntax; by default its content decides"`
 }
@@ -122,7 +127,7 @@ func (s Style) scopes() []Scope {
 
 // NameOptions is MaskOptions for the names of files, which have no format.
 type NameOptions struct {
-	Kinds     []Kind `json:"kinds,omitempty" enum:"cpf,cns,cnpj,pis,phone,email,all"`
+	Kinds     []Kind `json:"kinds,omitempty" enum:"cpf,cns,cnpj,pis,phone,email,all,name,date,address,personal"`
 	ValidOnly bool   `json:"valid_only,omitempty"`
 	Style     Style  `json:"style,omitempty"`
 }
@@ -153,8 +158,9 @@ func (Status) Enum() []string { return enum(StatusValid, StatusSuspect) }
 
 // A Finding is one identifier in a file.
 type Finding struct {
-	*Position        // nil in an Office file
-	Part      string `json:"part,omitempty"` // in an Office file: Sheet1!B3
+	*Position        // nil unless in a text
+	Part      string `json:"part,omitempty"` // Sheet1!B3, page 2, or a member of an archive
+	Page      int    `json:"page,omitempty"` // in a PDF, from 1
 	Kind      Kind   `json:"kind"`
 	Status    Status `json:"status"`
 	Value     string `json:"value,omitempty"` // only with ScanOptions.Reveal

@@ -137,7 +137,9 @@ func TestKindOptions(t *testing.T) {
 	for _, c := range []struct{ in, want []api.Kind }{
 		{nil, []api.Kind{"cpf", "cns"}},
 		{[]api.Kind{"email", "cpf", "cpf"}, []api.Kind{"cpf", "email"}},
-		{[]api.Kind{"cpf", "all"}, kindNames},
+		{[]api.Kind{"cpf", "all"}, []api.Kind{"cpf", "cns", "cnpj", "pis", "phone", "email"}},
+		{[]api.Kind{"name", "all"}, []api.Kind{"cpf", "cns", "cnpj", "pis", "phone", "email", "name"}},
+		{[]api.Kind{"personal"}, kindNames},
 	} {
 		if got, err := ParseKinds(c.in); err != nil || !slices.Equal(got.List(), c.want) {
 			t.Errorf("ParseKinds(%v) = %v, %v; want %v", c.in, got.List(), err, c.want)

@@ -13,7 +13,7 @@ import (
 )
 
 // Kinds is a set of kinds of identifier.
-type Kinds uint8
+type Kinds uint16
 
 // The sets of one kind.
 const (
@@ -23,16 +23,24 @@ const (
 	PIS
 	Phone
 	Email
+	Name
+	Date
+	Address
 )
 
 const (
 	// Checked is the kinds that have check digits.
 	Checked = CPF | CNS | CNPJ | PIS
-	all     = Checked | Phone | Email
+	// Personal is the kinds that tell who a person is, but are not identifiers.
+	Personal = Name | Date | Address
+	all      = Checked | Phone | Email
 )
 
 // kindNames is in the order of the bits.
-var kindNames = []api.Kind{api.KindCPF, api.KindCNS, api.KindCNPJ, api.KindPIS, api.KindPhone, api.KindEmail}
+var kindNames = []api.Kind{
+	api.KindCPF, api.KindCNS, api.KindCNPJ, api.KindPIS, api.KindPhone, api.KindEmail,
+	api.KindName, api.KindDate, api.KindAddress,
+}
 
 // ParseKinds reads the option that says what to look for. None means CPF and CNS.
 func ParseKinds(kinds []api.Kind) (Kinds, error) {
@@ -43,9 +51,11 @@ func ParseKinds(kinds []api.Kind) (Kinds, error) {
 	for _, kind := range kinds {
 		switch {
 		case kind == api.KindAll:
-			set = all
+			set |= all
+		case kind == api.KindPersonal:
+			set |= all | Personal
 		case SetOf(kind) == 0:
-			return 0, api.Invalidf("kinds", "unknown kind; use cpf, cns, cnpj, pis, phone, email or all")
+			return 0, api.Invalidf("kinds", "unknown kind; use cpf, cns, cnpj, pis, phone, email, all, name, date, address or personal")
 		}
 		set |= SetOf(kind)
 	}
@@ -82,7 +92,7 @@ func (k Kinds) Kind() api.Kind {
 	if k == 0 {
 		return api.KindUnknown
 	}
-	return kindNames[bits.TrailingZeros8(uint8(k))]
+	return kindNames[bits.TrailingZeros16(uint16(k))]
 }
 
 // Length returns how many characters a value of one Checked kind has.

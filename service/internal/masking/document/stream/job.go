@@ -79,11 +79,16 @@ func (j *Job) Find(text []byte, named ident.Kinds) []decode.Finding {
 
 // Report counts and emits findings that have no position, only a part.
 func (j *Job) Report(part string, findings []decode.Finding) error {
+	return j.ReportOnPage(0, part, findings)
+}
+
+// ReportOnPage is Report for a part that is on a page, counted from 1.
+func (j *Job) ReportOnPage(page int, part string, findings []decode.Finding) error {
 	for i := range findings {
 		j.count(&findings[i].Match)
 		if j.Emit != nil {
 			f := j.finding(&findings[i])
-			f.Part = part
+			f.Part, f.Page = part, page
 			if err := j.Emit(f); err != nil {
 				return err
 			}
