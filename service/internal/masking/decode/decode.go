@@ -59,6 +59,9 @@ func (s *Searcher) AppendRange(dst []Finding, text []byte, floor, from, to int) 
 	s.matches = s.Finder.AppendRange(s.matches[:0], text, floor, from, to)
 	plain := len(dst)
 	dst = s.appendMatches(dst, text, nil)
+	if n := len(s.matches); n > 0 { // the last one may start past to
+		to = max(to, s.matches[n-1].Start+1)
+	}
 	hidden := slices.DeleteFunc(s.searchViews(text, 0, nil), func(f Finding) bool { return f.Start < from || f.Start >= to })
 	return merge(dst, plain, hidden)
 }

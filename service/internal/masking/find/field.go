@@ -16,9 +16,13 @@ const (
 
 // AppendField is Append for a value in a column or under a key that is named
 // for some kinds. The name labels every number in it, and a value that is one
-// number is a match even if a spreadsheet has damaged it.
+// number is a match even if a spreadsheet has damaged it. Under the title of
+// a name, date or address, the whole value is one.
 func (f *Finder) AppendField(dst []Match, value []byte, named ident.Kinds) []Match {
-	if named&f.kinds == 0 {
+	if f.personal != 0 {
+		return f.personalField(dst, value, named)
+	}
+	if named &^= ident.Personal; named&f.kinds == 0 {
 		named = 0
 	}
 	if found, ok := f.shortField(dst, value, named); ok {
@@ -28,28 +32,34 @@ func (f *Finder) AppendField(dst []Match, value []byte, named ident.Kinds) []Mat
 }
 
 func (f *Finder) appendField(dst []Match, value []byte, named ident.Kinds) []Match {
+	s := scanner{Finder: f, text: value, named: named}
 	if named == 0 {
-		return f.Append(dst, value)
+		return s.scan(dst, 0, len(value))
 	}
 	whole, sure := wholeField(value, named)
 	wanted := f.kinds.Has(whole.Kind) && (whole.valid() || !f.validOnly)
 	if sure && wanted {
 		return append(dst, whole)
 	}
-	s := scanner{Finder: f, text: value, named: named}
 	if found := s.scan(dst, 0, len(value)); len(found) > len(dst) || !wanted {
 		return found
 	}
 	return append(dst, whole)
 }
 
+// unpadded returns where a value starts and ends, without the blanks and quotes
+// that a spreadsheet puts around it.
+func unpadded(value []byte) (start, end int) {
+	const padding = " \t\r\n'\"="
+	end = len(bytes.TrimRight(value, padding))
+	return end - len(bytes.TrimLeft(value[:end], padding)), end
+}
+
 // wholeField reads value as one number; the match has no kind if it is not one.
 // It is sure when reading the value as text could do no better.
 func wholeField(value []byte, named ident.Kinds) (m Match, sure bool) {
-	const padding = " \t\r\n'\"="
-	end := len(bytes.TrimRight(value, padding))
-	cell := bytes.TrimLeft(value[:end], padding)
-	start := end - len(cell)
+	start, end := unpadded(value)
+	cell := value[start:end]
 	if len(cell) < minField || len(cell) > maxField || isDate(cell) {
 		return Match{}, false
 	}

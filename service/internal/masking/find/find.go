@@ -8,20 +8,26 @@
 // shortcut.go, which spares the commonest finding the rules. A test holds both to
 // trying every position.
 //
+// Names, dates and addresses have their rules in package prose, and personal.go
+// fits them in between the identifiers.
+//
 // The package knows nothing of file formats, and replaces nothing.
 package find
 
 import (
+	"bytes"
 	"strings"
 
 	"example.com/sigilo.git/sdk/api"
 	"example.com/sigilo.git/service/internal/ident"
 	"example.com/sigilo.git/service/internal/ident/charset"
+	"example.com/sigilo.git/service/internal/masking/find/prose"
 )
 
 // A Finder looks for some kinds of identifier. It is safe for concurrent use.
 type Finder struct {
-	kinds     ident.Kinds
+	kinds     ident.Kinds // of identifier
+	personal  ident.Kinds
 	validOnly bool
 }
 
@@ -31,19 +37,19 @@ func New(opts api.FindOptions) (*Finder, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Finder{kinds, opts.ValidOnly}, nil
+	return &Finder{kinds &^ ident.Personal, kinds & ident.Personal, opts.ValidOnly}, nil
 }
 
 // Kinds returns the kinds that f looks for.
-func (f *Finder) Kinds() ident.Kinds { return f.kinds }
+func (f *Finder) Kinds() ident.Kinds { return f.kinds | f.personal }
 
-// A Match is one identifier. It may span a line break.
+// A Match is one identifier, name, date or address. It may span a line break.
 type Match struct {
 	Start, End int // in bytes; End is exclusive
 	Kind       api.Kind
 	Status     api.Status
 
-	value [maxDigits]byte // canonical, except for an e-mail address
+	value [maxDigits]byte // canonical, for a number
 	size  uint8
 }
 
@@ -64,17 +70,21 @@ func (m *Match) valid() bool { return m.Status == api.StatusValid }
 // spelling of one identifier. text is what m was found in. The result is false
 // if the value tells no one apart, because its digits are lost or all the same.
 func (m *Match) AppendValue(dst, text []byte) ([]byte, bool) {
-	if m.Kind != api.KindEmail {
-		return append(dst, m.value[:m.size]...), m.size > 0
+	switch m.Kind {
+	case api.KindEmail:
+		return append(dst, strings.ToLower(charset.String(text[m.Start:m.End]))...), true
+	case api.KindName, api.KindDate, api.KindAddress:
+		value := prose.AppendValue(dst, text[m.Start:m.End], ident.SetOf(m.Kind))
+		return value, len(bytes.Trim(value[len(dst):], "0 ")) > 0
 	}
-	return append(dst, strings.ToLower(charset.String(text[m.Start:m.End]))...), true
+	return append(dst, m.value[:m.size]...), m.size > 0
 }
 
 // Append appends the matches in a whole text to dst, in order and without
 // overlap. It allocates only to grow dst.
 func (f *Finder) Append(dst []Match, text []byte) []Match {
 	s := scanner{Finder: f, text: text}
-	return s.scan(dst, 0, len(text))
+	return s.search(dst, 0, len(text))
 }
 
 // Reach is more than the rules read before or after a position.
@@ -83,9 +93,10 @@ const Reach = 1024
 // AppendRange is Append for a text that comes in pieces. It appends the matches
 // that start in text[from:to], given that the last one ended at floor. With
 // [Reach] bytes to each side, they are those that the whole text would give.
+// After a name, date or address, it goes on past to if an identifier is near.
 func (f *Finder) AppendRange(dst []Match, text []byte, floor, from, to int) []Match {
 	s := scanner{Finder: f, text: text, floor: floor}
-	return s.scan(dst, from, to)
+	return s.search(dst, from, to)
 }
 
 // A scanner is a Finder at work on one text.

@@ -3,6 +3,7 @@ package find
 import (
 	"encoding/binary"
 	"math/bits"
+	"unicode/utf8"
 
 	"example.com/sigilo.git/service/internal/ident"
 )
@@ -244,6 +245,8 @@ func (f *Finder) Share(c byte, whole int) int {
 	switch {
 	case c == fullWidthLead, c == '@' && wordy:
 		return whole
+	case f.personal != 0 && (isAlnum(c) || c >= utf8.RuneSelf):
+		return whole/2 + 1 // as in Zé, or 5/3
 	case isDigit(c) && wordy:
 		return whole/2 + 1 // a CNPJ may have letters but for its check digits
 	case isDigit(c):

@@ -1,0 +1,89 @@
+package find
+
+import (
+	"example.com/sigilo.git/service/internal/ident"
+	"example.com/sigilo.git/service/internal/masking/find/prose"
+)
+
+// search appends the matches that start in text[from:to].
+func (s *scanner) search(dst []Match, from, to int) []Match {
+	if s.personal == 0 {
+		return s.scan(dst, from, to)
+	}
+	return s.scanPersonal(dst, max(from, s.floor), to)
+}
+
+// scanPersonal is scan with names, dates and addresses. It finds each identifier
+// first, and then those in the text before it, so the identifier always wins.
+func (s *scanner) scanPersonal(dst []Match, from, to int) []Match {
+	for from < to {
+		next, limit := s.firstIdentifier(from, to+prose.Reach), to
+		for from < limit {
+			span, ok := prose.First(s.text[s.floor:next.Start], from-s.floor, limit-s.floor, s.personal)
+			if !ok {
+				break
+			}
+			dst = append(dst, personalMatch(span, s.floor))
+			s.floor += span.End
+			from = s.floor
+			// Masking the span must not uncover an identifier.
+			if uncovered := s.firstIdentifier(from, min(from+reachBefore, next.Start)); uncovered.Start < next.Start {
+				next = uncovered
+			}
+			// In "CPF da Maria: 123…" the span hides the label from a search that
+			// starts after it, so this search has to go on to the number.
+			if next.Start < from+reachBefore {
+				limit = max(limit, next.Start+1)
+			}
+		}
+		if next.Kind == "" || next.Start >= limit {
+			break
+		}
+		dst, s.floor, from = append(dst, next), next.End, next.End
+	}
+	return dst
+}
+
+// firstIdentifier returns the first identifier that starts in text[from:to], or
+// else a match of no kind at the end of the text.
+func (s *scanner) firstIdentifier(from, to int) Match {
+	const step = 128 // bytes; whatever else a step finds is thrown away
+	var found [8]Match
+	for to = min(to, len(s.text)); s.kinds != 0 && from < to; from += step {
+		ahead := *s
+		if found := ahead.scan(found[:0], from, min(from+step, to)); len(found) > 0 {
+			return found[0]
+		}
+	}
+	return Match{Start: len(s.text), End: len(s.text)}
+}
+
+func personalMatch(span prose.Span, offset int) (m Match) {
+	m.set(offset+span.Start, offset+span.End, span.Kind.Kind(), true, nil)
+	return m
+}
+
+// personalField is AppendField for a Finder of names, dates or addresses.
+func (f *Finder) personalField(dst []Match, value []byte, named ident.Kinds) []Match {
+	s := scanner{Finder: f, text: value}
+	if named&f.kinds != 0 {
+		s.named = named &^ ident.Personal
+	}
+	span, isWhole := prose.Whole(value, named&f.personal)
+	if isWhole || s.named != 0 {
+		found := f.appendField(dst, value, s.named)
+		if len(found) == len(dst)+1 && fills(found[len(dst)], value) {
+			return found
+		}
+	}
+	if isWhole {
+		return append(dst, personalMatch(span, 0))
+	}
+	return s.scanPersonal(dst, 0, len(value))
+}
+
+// fills reports whether value has nothing but m and padding.
+func fills(m Match, value []byte) bool {
+	start, end := unpadded(value)
+	return m.Start <= start && m.End >= end
+}
