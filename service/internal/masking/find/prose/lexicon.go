@@ -40,6 +40,7 @@ const (
 	block
 	complement
 	residence
+	cepLabel
 	month
 	numeral
 	dateCue
@@ -56,7 +57,7 @@ var tagNames = map[string]tag{
 	"person-verb": personVerb, "credential": credential,
 	"eponym-head": eponymHead, "eponym": eponym, "institution": institution,
 	"place": place, "place-head": placeHead, "state": state,
-	"street": street, "maybe-street": maybeStreet, "block": block, "complement": complement, "residence": residence,
+	"street": street, "maybe-street": maybeStreet, "block": block, "complement": complement, "residence": residence, "cep-label": cepLabel,
 	"month": month, "numeral": numeral, "date-cue": dateCue, "date-label": dateLabel, "measure": measure, "unit": unit,
 	"none": none,
 }
