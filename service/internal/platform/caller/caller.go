@@ -10,8 +10,10 @@ import (
 
 // A Caller is the authenticated origin of one request.
 type Caller struct {
-	Name   string // a token's name or, in embedded mode, the local user's
-	Scopes []api.Scope
+	Name      string // a token's name or, in embedded mode, the local user's
+	Scopes    []api.Scope
+	Allowance int64 // how many look-ups it may make in a day, or 0 for any number: see [Spend]
+	Remote    bool  // it calls a listening service
 
 	Operation      string // the name of the operation asked for
 	IdempotencyKey string // empty if the request has none

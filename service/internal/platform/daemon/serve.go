@@ -18,6 +18,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/sigilo.git/sdk/api"
+	"example.com/sigilo.git/service/internal/platform/allowance"
 	"example.com/sigilo.git/service/internal/platform/caller"
 	"example.com/sigilo.git/service/internal/platform/server"
 	"example.com/sigilo.git/service/internal/platform/token"
@@ -61,8 +62,9 @@ func (p Program) serveCommand() *cobra.Command {
 	return cmd
 }
 
-func (in instance) newServer(authenticate func(context.Context, string) (caller.Caller, error)) *server.Server {
-	s := server.New(server.Options{Log: in.log, Authenticate: authenticate, Ready: in.db.Ping})
+func (in instance) newServer(opts server.Options) *server.Server {
+	opts.Log = in.log
+	s := server.New(opts)
 	server.Call(s, api.GetHealth, in.health)
 	in.Routes(s)
 	return s
@@ -80,6 +82,10 @@ func (in instance) listen(ctx context.Context, opts serveOptions) error {
 		}
 		config = &tls.Config{Certificates: []tls.Certificate{certificate}}
 	}
+	budget, err := in.boundMemory()
+	if err != nil {
+		return err
+	}
 	if err := in.prepare(ctx); err != nil {
 		return err
 	}
@@ -90,7 +96,9 @@ func (in instance) listen(ctx context.Context, opts serveOptions) error {
 	if config == nil && !listener.Addr().(*net.TCPAddr).IP.IsLoopback() {
 		in.log.Warn("tokens and data will cross the network unencrypted; use --tls-cert, or a proxy that ends TLS")
 	}
-	return in.newServer(token.New(in.db).Authenticate).Listen(ctx, listener, config)
+	return in.newServer(server.Options{
+		Authenticate: token.New(in.db).Authenticate, Meter: allowance.New(in.db).Meter, Memory: budget, Ready: in.db.Ping,
+	}).Listen(ctx, listener, config)
 }
 
 // serveStdio opens nothing until a request needs it, and lets a wrong setting
@@ -103,7 +111,8 @@ func (in instance) serveStdio(ctx context.Context, opts serveOptions, stdin io.R
 		scopes = slices.DeleteFunc(scopes, func(s api.Scope) bool { return !slices.Contains(limit, s) })
 	}
 	parent := caller.Caller{Name: localName(), Scopes: scopes}
-	in.newServer(func(context.Context, string) (caller.Caller, error) { return parent, err }).ServeStdio(ctx, stdin, stdout)
+	authenticate := func(context.Context, string) (caller.Caller, error) { return parent, err }
+	in.newServer(server.Options{Authenticate: authenticate, Ready: in.db.Ping}).ServeStdio(ctx, stdin, stdout)
 }
 
 // localName is the actor of embedded mode.

@@ -2,11 +2,13 @@ package daemon
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"example.com/sigilo.git/sdk/api"
 	"example.com/sigilo.git/service/internal/platform/token"
 )
 
@@ -16,28 +18,42 @@ func (p Program) tokenCommand() *cobra.Command {
 		Short:   "Manage the tokens of a listening service",
 		Example: "  sigilod token list",
 	}
-	cmd.AddCommand(p.tokenCreate(), p.tokenList(), p.tokenRevoke())
+	cmd.AddCommand(p.tokenCreate(), p.tokenList(), p.tokenLimit(), p.tokenRevoke())
 	return cmd
 }
 
 func (p Program) tokenCreate() *cobra.Command {
-	var name string
+	var name, expires, allowance string
 	var lists []string
 	cmd := &cobra.Command{
 		Use:     "create",
 		Short:   "Make a token and print it, once",
-		Example: "  sigilod token create --name clerk --scopes read,write",
+		Example: "  sigilod token create --name clerk --scopes read,write --expires 90d",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			scopes, err := parseScopes("--scopes", lists)
 			if err != nil {
 				return err
 			}
+			t := token.Token{Name: name, Scopes: scopes}
+			if cmd.Flags().Changed("expires") {
+				if t.ExpiresAt, err = parseExpiry(expires); err != nil {
+					return err
+				}
+			}
 			return p.with(notices(cmd), func(in instance) error {
+				if cmd.Flags().Changed("allowance") {
+					t.Allowance, err = parseAllowance("--allowance", allowance)
+				} else if isLimited(scopes) {
+					t.Allowance, err = in.usualAllowance()
+				}
+				if err != nil {
+					return err
+				}
 				if err := in.prepare(cmd.Context()); err != nil {
 					return err
 				}
-				secret, err := token.New(in.db).Create(cmd.Context(), name, scopes)
+				secret, err := token.New(in.db).Create(cmd.Context(), t)
 				if err != nil {
 					return err
 				}
@@ -51,24 +67,64 @@ func (p Program) tokenCreate() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&name, "name", "", "who holds it, as the audit will say")
 	cmd.Flags().StringSliceVar(&lists, "scopes", nil, "any of "+strings.Join(scopeNames(), ","))
+	cmd.Flags().StringVar(&expires, "expires", "", "end it after this `duration`, such as 12h or 90d; by default never")
+	cmd.Flags().StringVar(&allowance, "allowance", "", "a `number` of look-ups a day, or unlimited; by default its scopes and SIGILO_ALLOWANCE decide")
 	cmd.MarkFlagsOneRequired("name")
 	return cmd
+}
+
+func parseExpiry(text string) (time.Time, error) {
+	life, err := time.ParseDuration(text)
+	if number, inDays := strings.CutSuffix(text, "d"); inDays {
+		var days uint64
+		days, err = strconv.ParseUint(number, 10, 16)
+		life = time.Duration(days) * 24 * time.Hour
+	}
+	if err != nil || life <= 0 || life > 100*365*24*time.Hour {
+		return time.Time{}, api.Errorf(api.CodeInvalid, "--expires takes a time from now, such as 30m, 12h or 90d; leave it out for a token that never expires")
+	}
+	return time.Now().Add(life), nil
 }
 
 func (p Program) tokenList() *cobra.Command {
 	return &cobra.Command{
 		Use:     "list",
-		Short:   "List the live tokens: name, scopes and time of creation",
+		Short:   "List the tokens: name, scopes, time of creation, expiry and allowance",
 		Example: "  sigilod token list",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return p.with(notices(cmd), func(in instance) error {
 				tokens, err := token.New(in.db).List(cmd.Context())
 				for _, t := range tokens {
-					fmt.Fprintf(cmd.OutOrStdout(), "%s\t%s\t%s\n", t.Name, t.Scopes, t.CreatedAt.Format(time.RFC3339))
+					expiry, allowance := "never expires", "unlimited"
+					if t.Expired() {
+						expiry = "expired " + t.ExpiresAt.Format(time.RFC3339)
+					} else if !t.ExpiresAt.IsZero() {
+						expiry = "expires " + t.ExpiresAt.Format(time.RFC3339)
+					}
+					if t.Allowance > 0 {
+						allowance = fmt.Sprint(t.Allowance, " look-ups a day")
+					}
+					fmt.Fprintf(cmd.OutOrStdout(), "%s\t%s\t%s\t%s\t%s\n", t.Name, t.Scopes, t.CreatedAt.Format(time.RFC3339), expiry, allowance)
 				}
 				return err
 			})
+		},
+	}
+}
+
+func (p Program) tokenLimit() *cobra.Command {
+	return &cobra.Command{
+		Use:     "limit NAME ALLOWANCE",
+		Short:   "Set how many look-ups a token may make in a day: a number, or unlimited",
+		Example: "  sigilod token limit clerk 10000",
+		Args:    cobra.ExactArgs(2),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			allowance, err := parseAllowance("ALLOWANCE", args[1])
+			if err != nil {
+				return err
+			}
+			return p.with(notices(cmd), func(in instance) error { return token.New(in.db).Limit(cmd.Context(), args[0], allowance) })
 		},
 	}
 }

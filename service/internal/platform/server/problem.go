@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"strconv"
 	"strings"
 	"time"
 
@@ -46,6 +47,9 @@ func (s *Server) refuse(c echo.Context, p problem) {
 	case !c.Response().Committed:
 		if p.Code == api.CodeUnauthenticated {
 			header.Set("WWW-Authenticate", "Bearer")
+		}
+		if p.RetryAfter > 0 {
+			header.Set("Retry-After", strconv.Itoa(int(p.RetryAfter.Seconds())))
 		}
 		if request.ContentLength < 0 || request.ContentLength > api.MaxBody {
 			if !duplex {

@@ -80,6 +80,14 @@ func route[In any](s *Server, op *api.Operation, handle func(context.Context, ec
 		if err := require(who, op.Scope); err != nil {
 			return err
 		}
+		who.Operation, who.IdempotencyKey = op.Name, c.Request().Header.Get(api.HeaderIdempotencyKey)
+		ctx, release := s.Memory.Open(caller.With(c.Request().Context(), who), who.Name)
+		defer release()
+		if s.Meter != nil {
+			var done func()
+			ctx, done = s.Meter(ctx)
+			defer done()
+		}
 		setPathValues(c)
 		in, err := api.ReadRequest[In](op, c.Request())
 		if err != nil {
@@ -90,8 +98,7 @@ func route[In any](s *Server, op *api.Operation, handle func(context.Context, ec
 				return err
 			}
 		}
-		who.Operation, who.IdempotencyKey = op.Name, c.Request().Header.Get(api.HeaderIdempotencyKey)
-		return handle(caller.With(c.Request().Context(), who), c, in)
+		return handle(ctx, c, in)
 	})
 }
 

@@ -17,6 +17,7 @@ import (
 
 	"example.com/sigilo.git/sdk/api"
 	"example.com/sigilo.git/service/internal/platform/caller"
+	"example.com/sigilo.git/service/internal/platform/memory"
 )
 
 // Options say how a Server treats its callers.
@@ -24,6 +25,10 @@ type Options struct {
 	Log *slog.Logger
 	// Authenticate returns the caller who holds a bearer token, which may be empty.
 	Authenticate func(ctx context.Context, token string) (caller.Caller, error)
+	// Meter, if set, makes [caller.Spend] work in a request, until done is called.
+	Meter func(context.Context) (_ context.Context, done func())
+	// Memory, if set, bounds what the requests in progress hold.
+	Memory *memory.Budget
 	// Ready returns why the service cannot take requests, or nil.
 	Ready func(context.Context) error
 }
@@ -88,6 +93,7 @@ func (s *Server) authenticate(c echo.Context) (caller.Caller, error) {
 	}
 	who, err := s.Authenticate(c.Request().Context(), strings.TrimSpace(token))
 	c.Set(keyCaller, who.Name)
+	who.Remote = !s.embedded
 	return who, err
 }
 

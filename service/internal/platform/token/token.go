@@ -17,12 +17,17 @@ import (
 	"example.com/sigilo.git/service/internal/platform/database"
 )
 
-// A Token is what is known of a live token. Its secret is not.
+// A Token is what is known of a token that is not revoked. Its secret is not.
 type Token struct {
-	Name      string
+	Name      string // the actor of its audit rows
 	Scopes    []api.Scope
+	Allowance int64 // look-ups a day, or 0 for any number
 	CreatedAt time.Time
+	ExpiresAt time.Time // zero for never
 }
+
+// Expired reports whether the token's time is up.
+func (t Token) Expired() bool { return !t.ExpiresAt.IsZero() && !time.Now().Before(t.ExpiresAt) }
 
 // A Store holds the tokens.
 type Store struct{ db *database.DB }
@@ -30,35 +35,38 @@ type Store struct{ db *database.DB }
 // New returns the store of the tokens in db.
 func New(db *database.DB) *Store { return &Store{db} }
 
-// Create issues a token and returns its secret. The name is the actor of the
-// token's audit rows.
-func (s *Store) Create(ctx context.Context, name string, scopes []api.Scope) (string, error) {
-	if name == "" || len(name) > 64 || strings.ContainsFunc(name, notInName) {
+// Create issues a token and returns its secret. It may take the name of one that
+// has expired.
+func (s *Store) Create(ctx context.Context, t Token) (string, error) {
+	if t.Name == "" || len(t.Name) > 64 || strings.ContainsFunc(t.Name, notInName) {
 		return "", api.Invalidf("name", "use 1 to 64 letters, digits and . _ @ -")
 	}
 	known := append(api.ReaderScopes(), api.ScopeWrite)
-	if len(scopes) == 0 || slices.ContainsFunc(scopes, func(s api.Scope) bool { return !slices.Contains(known, s) }) {
+	if len(t.Scopes) == 0 || slices.ContainsFunc(t.Scopes, func(s api.Scope) bool { return !slices.Contains(known, s) }) {
 		return "", api.Invalidf("scopes", "give one or more of %s", join(known))
 	}
-	secret := "sigilo_" + rand.Text()
+	secret, now, expiresAt := "sigilo_"+rand.Text(), time.Now().UnixNano(), int64(0)
+	if !t.ExpiresAt.IsZero() {
+		expiresAt = t.ExpiresAt.UnixNano()
+	}
 	err := s.db.Write(ctx, func(tx *database.Tx) error {
-		taken, err := find(tx, "AND name = $1", name)
+		err := tx.Exec("UPDATE tokens SET revoked_at = expires_at WHERE name = $1 AND revoked_at IS NULL AND expires_at BETWEEN 1 AND $2", t.Name, now)
 		if err != nil {
 			return err
 		}
-		if len(taken) > 0 {
-			return api.Errorf(api.CodeConflict, "a token has this name; revoke it, or choose another")
-		}
-		return tx.Exec("INSERT INTO tokens (digest, name, scopes, created_at) VALUES ($1, $2, $3, $4)",
-			digest(secret), name, join(scopes), time.Now().UnixNano())
+		return tx.Exec("INSERT INTO tokens (digest, name, scopes, allowance, created_at, expires_at) VALUES ($1, $2, $3, $4, $5, $6)",
+			digest(secret), t.Name, join(t.Scopes), t.Allowance, now, expiresAt)
 	})
+	if api.CodeOf(err) == api.CodeConflict {
+		err = api.Errorf(api.CodeConflict, "a token has this name; revoke it, or choose another")
+	}
 	if err != nil {
 		return "", err
 	}
 	return secret, nil
 }
 
-// List returns the live tokens, oldest first.
+// List returns the tokens that are not revoked, oldest first.
 func (s *Store) List(ctx context.Context) ([]Token, error) {
 	return s.read(ctx, "ORDER BY created_at")
 }
@@ -66,29 +74,40 @@ func (s *Store) List(ctx context.Context) ([]Token, error) {
 // Revoke ends a token, and frees its name. Its row stays, as the record of who
 // could act under that name and when.
 func (s *Store) Revoke(ctx context.Context, name string) error {
-	live, err := s.read(ctx, "AND name = $1", name)
+	return s.set(ctx, name, "revoked_at", time.Now().UnixNano())
+}
+
+// Limit gives a token another allowance.
+func (s *Store) Limit(ctx context.Context, name string, allowance int64) error {
+	return s.set(ctx, name, "allowance", allowance)
+}
+
+func (s *Store) set(ctx context.Context, name, column string, value int64) error {
+	found, err := s.read(ctx, "AND name = $1", name)
 	if err != nil {
 		return err
 	}
-	if len(live) == 0 {
+	if len(found) == 0 {
 		return api.Errorf(api.CodeNotFound, "no token has this name; see `sigilod token list`")
 	}
 	return s.db.Write(ctx, func(tx *database.Tx) error {
-		return tx.Exec("UPDATE tokens SET revoked_at = $1 WHERE name = $2 AND revoked_at IS NULL", time.Now().UnixNano(), name)
+		return tx.Exec("UPDATE tokens SET "+column+" = $1 WHERE name = $2 AND revoked_at IS NULL", value, name)
 	})
 }
 
 // Authenticate returns the caller who holds a secret.
 func (s *Store) Authenticate(ctx context.Context, secret string) (caller.Caller, error) {
-	live, err := s.read(ctx, "AND digest = $1", digest(secret))
-	if err != nil {
+	const remedy = "; set SIGILO_TOKEN to one from `sigilod token create`"
+	switch found, err := s.read(ctx, "AND digest = $1", digest(secret)); {
+	case err != nil:
 		return caller.Caller{}, err
+	case len(found) == 0:
+		return caller.Caller{}, api.Errorf(api.CodeUnauthenticated, "the token is missing, unknown or revoked"+remedy)
+	case found[0].Expired():
+		return caller.Caller{}, api.Errorf(api.CodeUnauthenticated, "the token expired at %s"+remedy, found[0].ExpiresAt.Format(time.RFC3339))
+	default:
+		return caller.Caller{Name: found[0].Name, Scopes: found[0].Scopes, Allowance: found[0].Allowance}, nil
 	}
-	if len(live) == 0 {
-		return caller.Caller{}, api.Errorf(api.CodeUnauthenticated,
-			"the token is missing, unknown or revoked; set SIGILO_TOKEN to one from `sigilod token create`")
-	}
-	return caller.Caller{Name: live[0].Name, Scopes: live[0].Scopes}, nil
 }
 
 func (s *Store) read(ctx context.Context, clause string, args ...any) (tokens []Token, err error) {
@@ -101,14 +120,17 @@ func (s *Store) read(ctx context.Context, clause string, args ...any) (tokens []
 
 func find(tx *database.Tx, clause string, args ...any) ([]Token, error) {
 	type row struct {
-		name, scopes string
-		createdAt    int64
+		name, scopes                    string
+		allowance, createdAt, expiresAt int64
 	}
-	rows, err := database.Select(tx, func(r *row) []any { return []any{&r.name, &r.scopes, &r.createdAt} },
-		"SELECT name, scopes, created_at FROM tokens WHERE revoked_at IS NULL "+clause, args...)
+	rows, err := database.Select(tx, func(r *row) []any { return []any{&r.name, &r.scopes, &r.allowance, &r.createdAt, &r.expiresAt} },
+		"SELECT name, scopes, allowance, created_at, expires_at FROM tokens WHERE revoked_at IS NULL "+clause, args...)
 	tokens := make([]Token, len(rows))
 	for i, r := range rows {
-		tokens[i] = Token{Name: r.name, CreatedAt: time.Unix(0, r.createdAt).UTC().Truncate(time.Second)}
+		tokens[i] = Token{Name: r.name, Allowance: r.allowance, CreatedAt: time.Unix(0, r.createdAt).UTC()}
+		if r.expiresAt != 0 {
+			tokens[i].ExpiresAt = time.Unix(0, r.expiresAt).UTC()
+		}
 		for scope := range strings.SplitSeq(r.scopes, ",") {
 			tokens[i].Scopes = append(tokens[i].Scopes, api.Scope(scope))
 		}
