@@ -5,7 +5,6 @@ package office
 
 import (
 	"archive/zip"
-	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -16,6 +15,7 @@ import (
 	"example.com/sigilo.git/sdk/api"
 	"example.com/sigilo.git/service/internal/masking/document/markup"
 	"example.com/sigilo.git/service/internal/masking/document/stream"
+	"example.com/sigilo.git/service/internal/platform/memory"
 )
 
 // A zip file is read from its end, so it is held whole.
@@ -45,14 +45,11 @@ type archive struct {
 }
 
 func readArchive(ctx context.Context, src io.Reader) (*archive, error) {
-	data, err := io.ReadAll(io.LimitReader(src, maxPacked+1))
+	data, err := readPacked(ctx, src)
 	if err != nil {
 		return nil, err
 	}
-	if len(data) > maxPacked {
-		return nil, tooLarge("as it is", maxPacked)
-	}
-	reader, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	reader, err := zip.NewReader(data, data.size)
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
 		return nil, damaged()
 	}
@@ -76,7 +73,29 @@ func readArchive(ctx context.Context, src io.Reader) (*archive, error) {
 	case len(a.File) > maxParts:
 		return nil, api.Errorf(api.CodeTooLarge, "the Office file has over %d parts; split it", maxParts)
 	}
-	return a, nil
+	return a, a.reserve(ctx)
+}
+
+// reserve makes room for what reading the parts will hold: the window on one of
+// them and, in a workbook, the longest cell and all the shared strings.
+func (a *archive) reserve(ctx context.Context) error {
+	const window, longestCell = 512 << 10, 16 << 20
+	var largest, shared int64
+	for _, f := range a.File {
+		largest = max(largest, int64(f.UncompressedSize64))
+	}
+	if !a.isBook {
+		return memory.Reserve(ctx, 4*min(largest, window))
+	}
+	links, err := a.links(ctx, a.main)
+	if err != nil {
+		return err
+	}
+	if f := a.byName[links.target("sharedStrings")]; f != nil {
+		shared = int64(f.UncompressedSize64)
+	}
+	index := min(2*shared, 8*maxStrings) // 8 bytes for each string, which takes at least 5
+	return memory.Reserve(ctx, 4*min(largest, longestCell)+shared+index)
 }
 
 // key spells a part's name one way, as Office compares them.
@@ -119,6 +138,9 @@ func (a *archive) each(ctx context.Context, name string, visit func(w *walker, a
 	}
 	if f.UncompressedSize64 > maxIndex {
 		return tooLarge("in its list of sheets, styles or links", maxIndex)
+	}
+	if err := memory.Reserve(ctx, 2*int64(f.UncompressedSize64)); err != nil { // for what visit keeps
+		return err
 	}
 	w, attrs, count := a.walk(ctx, name), map[string]string{}, 0
 	for token := w.next(); token.Kind != markup.EOF; token = w.next() {

@@ -20,6 +20,7 @@ import (
 	"example.com/sigilo.git/service/internal/masking/document/markup"
 	"example.com/sigilo.git/service/internal/masking/document/stream"
 	"example.com/sigilo.git/service/internal/masking/find"
+	"example.com/sigilo.git/service/internal/platform/memory"
 )
 
 // A file is what the parts of one Office file share while it is processed.
@@ -45,6 +46,8 @@ func newFile(job *stream.Job) *file {
 // Process does a job on an Office file. If dst is not nil the masked file goes
 // there, once all of it is known to be readable.
 func Process(ctx context.Context, job *stream.Job, dst io.Writer, src io.Reader) error {
+	ctx, release := memory.Scope(ctx)
+	defer release()
 	a, err := readArchive(ctx, src)
 	if err != nil {
 		return err
@@ -59,6 +62,9 @@ func Process(ctx context.Context, job *stream.Job, dst io.Writer, src io.Reader)
 	masked := map[*zip.File]*packer{}
 	var deflater *flate.Writer
 	if dst != nil {
+		if err := memory.Reserve(ctx, deflaterSize); err != nil {
+			return err
+		}
 		deflater, _ = flate.NewWriter(nil, flate.DefaultCompression) // fails only on a bad level
 	}
 	for _, entry := range f.order(a) {
@@ -99,7 +105,7 @@ func (f *file) processPart(ctx context.Context, a *archive, entry *zip.File, def
 	var out *packer
 	var dst io.Writer
 	if deflater != nil {
-		out = &packer{deflater: deflater}
+		out = &packer{deflater: deflater, packed: blocks{ctx: ctx}}
 		deflater.Reset(&out.packed)
 		dst = out
 	}
@@ -128,10 +134,12 @@ func (f *file) processPart(ctx context.Context, a *archive, entry *zip.File, def
 	return out, deflater.Close()
 }
 
+const deflaterSize = 1 << 20
+
 // A packer compresses a part in memory.
 type packer struct {
 	deflater *flate.Writer
-	packed   bytes.Buffer
+	packed   blocks
 	size     uint64
 	checksum uint32
 }
@@ -151,8 +159,8 @@ func (f *file) write(dst io.Writer, a *archive, masked map[*zip.File]*packer) er
 	if err := f.job.Report("zip directory", f.job.Find(list, 0)); err != nil || dst == nil {
 		return err
 	}
-	blocks := bufio.NewWriterSize(dst, 256<<10)
-	out := zip.NewWriter(blocks)
+	buffer := bufio.NewWriterSize(dst, 256<<10)
+	out := zip.NewWriter(buffer)
 	for _, entry := range a.File {
 		header := entry.FileHeader
 		name, _ := stream.Replace([]byte(entry.Name), f.job.Find([]byte(entry.Name), 0), f.standIn)
@@ -162,8 +170,8 @@ func (f *file) write(dst io.Writer, a *archive, masked map[*zip.File]*packer) er
 			return damaged()
 		}
 		if p := masked[entry]; p != nil {
-			content, header.Method, header.CRC32 = &p.packed, zip.Deflate, p.checksum
-			header.CompressedSize64, header.UncompressedSize64 = uint64(p.packed.Len()), p.size
+			content, header.Method, header.CRC32 = io.NewSectionReader(&p.packed, 0, p.packed.size), zip.Deflate, p.checksum
+			header.CompressedSize64, header.UncompressedSize64 = uint64(p.packed.size), p.size
 		}
 		if strings.HasSuffix(header.Name, "/") {
 			content, header = &bytes.Buffer{}, zip.FileHeader{Name: header.Name}
@@ -180,7 +188,7 @@ func (f *file) write(dst io.Writer, a *archive, masked map[*zip.File]*packer) er
 	if err := out.Close(); err != nil {
 		return err
 	}
-	return blocks.Flush()
+	return buffer.Flush()
 }
 
 // standIn spells a match in the name of a sheet, range or part, where brackets

@@ -1,0 +1,63 @@
+package office
+
+import (
+	"bytes"
+	"context"
+	"io"
+
+	"example.com/sigilo.git/service/internal/platform/memory"
+)
+
+const blockSize = 256 << 10
+
+// blocks holds bytes in memory, within the request's budget. One slice would take
+// several times their size while it grew.
+type blocks struct {
+	ctx  context.Context
+	list [][]byte // all but the last are full
+	size int64
+}
+
+func (b *blocks) Write(p []byte) (int, error) {
+	if err := memory.Reserve(b.ctx, int64(len(p))); err != nil {
+		return 0, err
+	}
+	for rest := p; len(rest) > 0; {
+		if b.size%blockSize == 0 {
+			b.list = append(b.list, make([]byte, 0, min(b.size, blockSize))) // the first grows, since most files are small
+		}
+		last := &b.list[len(b.list)-1]
+		n := min(len(rest), blockSize-len(*last))
+		*last, rest, b.size = append(*last, rest[:n]...), rest[n:], b.size+int64(n)
+	}
+	return len(p), nil
+}
+
+func (b *blocks) ReadAt(p []byte, offset int64) (n int, err error) {
+	for n < len(p) {
+		at := offset + int64(n)
+		if at < 0 || at >= b.size {
+			return n, io.EOF
+		}
+		n += copy(p[n:], b.list[at/blockSize][at%blockSize:])
+	}
+	return n, nil
+}
+
+// readPacked takes in a zip file, and makes room for its list of parts. That is
+// parsed whole before its length can be checked.
+func readPacked(ctx context.Context, src io.Reader) (*blocks, error) {
+	const entryMark, entrySize = "PK\x01\x02", 512
+	data := &blocks{ctx: ctx}
+	if _, err := io.Copy(data, io.LimitReader(src, maxPacked+1)); err != nil {
+		return nil, err
+	}
+	if data.size > maxPacked {
+		return nil, tooLarge("as it is", maxPacked)
+	}
+	entries := 0
+	for _, block := range data.list {
+		entries += bytes.Count(block, []byte(entryMark))
+	}
+	return data, memory.Reserve(ctx, int64(entries)*entrySize)
+}
