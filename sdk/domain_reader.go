@@ -66,9 +66,14 @@ func (r *Reader) ListPatients(ctx context.Context, in api.ListPatientsInput) ite
 	return list(ctx, r.client, api.ListPatients, in, in.Paging)
 }
 
-// GetPatient returns one patient.
+// GetPatient returns one patient. If the id was merged, the result has the survivor's.
 func (r *Reader) GetPatient(ctx context.Context, in api.GetPatientInput) (api.Patient, error) {
 	return call(ctx, r.client, api.GetPatient, in)
+}
+
+// ExportPatient returns a patient's record, notes and audit.
+func (r *Reader) ExportPatient(ctx context.Context, in api.GetPatientInput) (api.PatientExport, error) {
+	return call(ctx, r.client, api.ExportPatient, in)
 }
 
 // CheckImport says what [Writer.ImportPatients] would do, and changes nothing.
@@ -81,7 +86,7 @@ func (r *Reader) ListNotes(ctx context.Context, in api.ListNotesInput) iter.Seq2
 	return list(ctx, r.client, api.ListNotes, in, in.Paging)
 }
 
-// ListAudit yields the changes and reveals that match, newest first.
+// ListAudit yields the entries that match, newest first.
 func (r *Reader) ListAudit(ctx context.Context, in api.ListAuditInput) iter.Seq2[api.AuditEntry, error] {
 	return list(ctx, r.client, api.ListAudit, in, in.Paging)
 }

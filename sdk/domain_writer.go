@@ -18,9 +18,21 @@ func (w *Writer) UpdatePatient(ctx context.Context, in api.UpdatePatientInput) (
 	return call(ctx, w.client, api.UpdatePatient, in)
 }
 
-// MergePatients folds a duplicate into the patient who is kept.
+// Merge folds a duplicate into the patient who is kept, and warns if their names
+// are not alike.
+func (w *Writer) Merge(ctx context.Context, in api.MergePatientsInput) (api.Merged, error) {
+	return call(ctx, w.client, api.Merge, in)
+}
+
+// MergePatients is [Writer.Merge] without the warning.
 func (w *Writer) MergePatients(ctx context.Context, in api.MergePatientsInput) (api.Ref, error) {
 	return call(ctx, w.client, api.MergePatients, in)
+}
+
+// UnmergePatients gives a merged duplicate back its id, name, identifiers and notes.
+// What was added since the merge stays with the other patient.
+func (w *Writer) UnmergePatients(ctx context.Context, in api.UnmergePatientsInput) (api.Ref, error) {
+	return call(ctx, w.client, api.UnmergePatients, in)
 }
 
 // ErasePatient deletes a patient's name, identifiers and notes for good.

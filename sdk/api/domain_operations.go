@@ -59,6 +59,10 @@ var (
 		Name: "get_patient", Method: http.MethodGet, Path: "/v1/patients/{id}", Scope: ScopeRead, Retry: true,
 		Summary: "Get a patient.",
 	})
+	ExportPatient = call[GetPatientInput, PatientExport](Operation{
+		Name: "export_patient", Method: http.MethodGet, Path: "/v1/patients/{id}/export", Scope: ScopeRead, Retry: true,
+		Summary: "Get a patient's record, notes and audit.",
+	})
 	CheckImport = lines[ImportOptions, ImportProgress, ImportTotals](Operation{
 		Name: "check_import", Method: http.MethodPost, Path: "/v1/imports/check", Scope: ScopeRead,
 		Summary: "Preview an import.",
@@ -85,10 +89,17 @@ var (
 		Retry: true, Idempotent: true, Destructive: true,
 		Summary: "Change a patient. An omitted field stays; an empty one is cleared.",
 	})
-	MergePatients = call[MergePatientsInput, Ref](Operation{
+	Merge = call[MergePatientsInput, Merged](Operation{
 		Name: "merge_patients", Method: http.MethodPost, Path: "/v1/patients/{keep_id}/merge", Scope: ScopeWrite,
 		Retry: true, Idempotent: true, Destructive: true,
-		Summary: "Merge a duplicate patient, irreversibly.",
+		Summary: "Merge a duplicate patient.",
+	})
+	// MergePatients is Merge with only the id for a result.
+	MergePatients   = Call[MergePatientsInput, Ref](Merge)
+	UnmergePatients = call[UnmergePatientsInput, Ref](Operation{
+		Name: "unmerge_patients", Method: http.MethodPost, Path: "/v1/patients/{duplicate_id}/unmerge", Scope: ScopeWrite,
+		Retry: true, Idempotent: true, Destructive: true,
+		Summary: "Undo a merge.",
 	})
 	ErasePatient = call[Ref, Ref](Operation{
 		Name: "erase_patient", Method: http.MethodDelete, Path: "/v1/patients/{id}", Scope: ScopeWrite,

@@ -61,6 +61,14 @@ type ListPatientsInput struct {
 	CNS  string `json:"cns,omitempty" jsonschema:"Any CNS of the patient's"`
 	Disclosure
 	Paging
+	Similar bool `json:"similar,omitempty" jsonschema:"Also near spellings and initials of the name"`
+}
+
+// A PatientExport is all that the registry holds on a patient.
+type PatientExport struct {
+	Patient Patient      `json:"patient"`
+	Notes   []Note       `json:"notes"` // oldest first
+	Audit   []AuditEntry `json:"audit"` // newest first, reads included
 }
 
 // RegisterPatientInput describes a person, who needs at least one identifier.
@@ -94,6 +102,17 @@ type MergePatientsInput struct {
 	DuplicateID ID `json:"duplicate_id"`
 }
 
+// Merged is the result of a merge.
+type Merged struct {
+	ID      ID     `json:"id"`                // of the patient who is kept
+	Warning string `json:"warning,omitempty"` // why they may be two people after all
+}
+
+// UnmergePatientsInput names the duplicate whose merge is to be undone.
+type UnmergePatientsInput struct {
+	DuplicateID ID `json:"duplicate_id"`
+}
+
 // A Note is free text about a patient, stored with its identifiers masked.
 type Note struct {
 	ID        ID        `json:"id"`
@@ -120,12 +139,14 @@ type ListNotesInput struct {
 	Paging
 }
 
-// An AuditEntry records one change to a patient, or one reveal.
+// An AuditEntry records one change to a patient, one reveal or one read.
 type AuditEntry struct {
 	Time      time.Time `json:"time"`
 	Actor     string    `json:"actor"`
 	Operation string    `json:"operation"`
 	PatientID ID        `json:"patient_id"`
+	// Refused marks a look-up past the caller's allowance. It has no patient.
+	Refused bool `json:"refused,omitempty"`
 }
 
 // ListAuditInput selects the entries that match every field that is set.
@@ -133,6 +154,7 @@ type ListAuditInput struct {
 	PatientID ID        `json:"patient_id,omitempty" jsonschema:"Only those about the patient with this id"`
 	Since     time.Time `json:"since,omitzero" jsonschema:"Only from this time on"`
 	Paging
+	Reads bool `json:"reads,omitempty" jsonschema:"Also who looked, on a listening service"`
 }
 
 // ImportOptions says how to read a sheet of patients.

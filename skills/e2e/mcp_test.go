@@ -55,7 +55,7 @@ func TestToolsWorkOnTheOldestAndNewestRevision(t *testing.T) {
 
 func TestToolsArePortableAndTruthful(t *testing.T) {
 	t.Parallel()
-	destructive := regexp.MustCompile(`^(update|merge|erase|remove)_`)
+	destructive := regexp.MustCompile(`^(update|merge|unmerge|erase|remove)_`)
 	unportable := regexp.MustCompile(`"(\$ref|anyOf|title)"|"type":(\[|"[^so])`)
 	for tool, err := range harness.Embedded(t).MCP("", nil).Tools(t.Context(), nil) {
 		if err != nil {

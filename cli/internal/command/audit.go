@@ -8,8 +8,8 @@ import (
 
 var newAudit = console.ListCommand(api.ListAudit, (*sdk.Reader).ListAudit, console.Spec{
 	Use:     "audit",
-	Short:   "List who changed or revealed which patient, newest first",
-	Example: "  sigilo audit --since 7d\n  sigilo audit --patient pat_bkqzmwhtrdnxvcfs --all",
+	Short:   "List who changed, revealed or read which patient, newest first",
+	Example: "  sigilo audit --since 7d\n  sigilo audit --patient pat_bkqzmwhtrdnxvcfs --reads --all",
 	Columns: "time,actor,operation,patient_id",
 	Flags:   map[string]string{"patient_id": "patient"},
 })

@@ -21,7 +21,7 @@ func newPatientsList(env *console.Env) *cobra.Command {
 	opts := patientsListOptions{limit: console.Limit{N: console.DefaultLimit}}
 	spec := console.Spec{
 		Use:     "list",
-		Example: "  sigilo patients list --name 'fulano tal'\n  sigilo patients list --csv > patients.csv",
+		Example: "  sigilo patients list --name 'fulano tal'\n  sigilo patients list --name 'luis sousa' --similar\n  sigilo patients list --csv > patients.csv",
 	}
 	var cmd *cobra.Command
 	cmd = console.Read(env, spec, func(ctx context.Context, in api.ListPatientsInput, _ []string) error {

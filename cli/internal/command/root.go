@@ -28,7 +28,7 @@ Exit codes: 0 done; 1 the answer is no; 2 bad usage or unreadable input;
 		Short:   "Read the patient registry",
 		Example: "  sigilo patients list --name fulano",
 	}
-	patients.AddCommand(newPatientsList(env), newPatientsGet(env), newPatientsCheck(env))
+	patients.AddCommand(newPatientsList(env), newPatientsGet(env), newPatientsExport(env), newPatientsCheck(env))
 	root.AddCommand(newValidate(env), newCount(env), newScan(env), newMask(env), newGenerate(env), patients, newNotes(env), newAudit(env))
 	env.TryStream = func(ctx context.Context) (string, error) { return tryStream(ctx, env.Reader) }
 	return root

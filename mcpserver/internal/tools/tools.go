@@ -14,7 +14,8 @@ func All() []bind.Tool {
 	return []bind.Tool{
 		bind.Method(api.RegisterPatient, (*sdk.Writer).RegisterPatient),
 		bind.Method(api.UpdatePatient, (*sdk.Writer).UpdatePatient),
-		bind.Method(api.MergePatients, (*sdk.Writer).MergePatients),
+		bind.Method(api.Merge, (*sdk.Writer).Merge),
+		bind.Method(api.UnmergePatients, (*sdk.Writer).UnmergePatients),
 		bind.Method(api.ErasePatient, (*sdk.Writer).ErasePatient),
 		bind.Method(api.AddNote, (*sdk.Writer).AddNote),
 		bind.Method(api.RemoveNote, (*sdk.Writer).RemoveNote),

@@ -35,7 +35,7 @@ func newApp(db *database.DB, settings api.Settings, log *slog.Logger) daemon.App
 }
 
 func routes(s *server.Server, patients *registry.Registry) {
-	masker := masking.Masker{Pseudonyms: patients.Pseudonyms, Surrogates: patients.Surrogates, PatientID: patients.PatientID}
+	masker := masker{patients}
 
 	server.Call(s, api.Validate, validate)
 	server.Lines(s, api.ValidateLines, validateLines)
@@ -43,18 +43,20 @@ func routes(s *server.Server, patients *registry.Registry) {
 	server.Upload(s, api.Count, masking.Count)
 	server.Lines(s, api.Scan, masking.Scan)
 	server.Lines(s, api.ScanFiles, masking.ScanFiles)
-	server.Filter(s, api.Mask, masker.Mask)
-	server.Lines(s, api.MaskNames, masker.MaskNames)
+	server.Filter(s, api.Mask, masker.mask)
+	server.Lines(s, api.MaskNames, masker.maskNames)
 
 	server.Call(s, api.ListPatients, patients.ListPatients)
 	server.Call(s, api.GetPatient, patients.GetPatient)
+	server.Call(s, api.ExportPatient, patients.ExportPatient)
 	server.Lines(s, api.CheckImport, patients.CheckImport)
 	server.Call(s, api.ListNotes, patients.ListNotes)
 	server.Call(s, api.ListAudit, patients.ListAudit)
 
 	server.Call(s, api.RegisterPatient, patients.RegisterPatient)
 	server.Call(s, api.UpdatePatient, patients.UpdatePatient)
-	server.Call(s, api.MergePatients, patients.MergePatients)
+	server.Call(s, api.Merge, patients.MergePatients)
+	server.Call(s, api.UnmergePatients, patients.UnmergePatients)
 	server.Call(s, api.ErasePatient, patients.ErasePatient)
 	server.Call(s, api.AddNote, patients.AddNote)
 	server.Call(s, api.RemoveNote, patients.RemoveNote)

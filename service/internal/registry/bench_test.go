@@ -123,6 +123,12 @@ func BenchmarkLookUp(b *testing.B) {
 			"cpf":       func(i int) api.ListPatientsInput { return api.ListPatientsInput{CPF: people[i].CPF} },
 			"word":      func(i int) api.ListPatientsInput { return api.ListPatientsInput{Name: common[i%len(common)]} },
 			"full-name": func(i int) api.ListPatientsInput { return api.ListPatientsInput{Name: people[i].Name} },
+			"similar-word": func(i int) api.ListPatientsInput {
+				return api.ListPatientsInput{Name: common[i%len(common)], Similar: true}
+			},
+			"similar-name": func(i int) api.ListPatientsInput {
+				return api.ListPatientsInput{Name: strings.Replace(people[i].Name, "i", "y", 1), Similar: true}
+			},
 		} {
 			seconds := map[*clinic][]float64{}
 			for i := range 500 {

@@ -13,7 +13,7 @@ func ref(p store.Patient) api.Ref { return api.Ref{ID: store.PatientIDs.Format(p
 // UpdatePatient changes the fields that are given, and clears the empty ones.
 func (r *Registry) UpdatePatient(ctx context.Context, in api.UpdatePatientInput) (api.Ref, error) {
 	return amend(ctx, r, in, noPatient("id"), func(tx writeTx) (api.Ref, error) {
-		old, err := lookUp(tx.Tx, "id", in.ID)
+		old, err := tx.lock("id", in.ID)
 		if err != nil {
 			return api.Ref{}, err
 		}
@@ -73,43 +73,19 @@ func parseOwn(tx store.Tx, p store.Patient, field string, kind api.Kind, value s
 	return identifier, err
 }
 
-// MergePatients moves a duplicate's identifiers and notes to the patient who
-// is kept, and whose name stays.
-func (r *Registry) MergePatients(ctx context.Context, in api.MergePatientsInput) (api.Ref, error) {
-	if in.KeepID == in.DuplicateID {
-		return api.Ref{}, api.Invalidf("duplicate_id", "is the same as keep_id; give the ids of two patients")
-	}
-	return amend(ctx, r, in, noPatient("keep_id"), func(tx writeTx) (api.Ref, error) {
-		keep, err := lookUp(tx.Tx, "keep_id", in.KeepID)
-		if err != nil {
-			return api.Ref{}, err
-		}
-		duplicate, err := lookUpUnmerged(tx.Tx, "duplicate_id", in.DuplicateID)
-		switch {
-		case duplicate.ID == keep.ID: // merged before
-			return ref(keep), nil
-		case err != nil:
-			return api.Ref{}, err
-		case contradict(keep.CPF, duplicate.CPF):
-			return api.Ref{}, conflict("", "%s and %s have different CPFs; if they are one person, clear the wrong one first", ref(keep).ID, ref(duplicate).ID)
-		case contradict(keep.BirthDate, duplicate.BirthDate):
-			return api.Ref{}, conflict("", "%s and %s have different birth dates; if they are one person, correct the wrong one first", ref(keep).ID, ref(duplicate).ID)
-		}
-		if err := tx.Redirect(duplicate.ID, keep.ID); err != nil {
-			return api.Ref{}, err
-		}
-		return ref(keep), tx.save(store.Change{Old: duplicate}, store.Change{Old: keep, New: absorb(keep, duplicate)})
-	})
-}
-
-func contradict(a, b string) bool { return a != "" && b != "" && a != b }
-
-// ErasePatient deletes a patient's name, identifiers and notes. What stays, the
-// audit and the ids of merged duplicates, holds none of these.
+// ErasePatient deletes a patient's name, identifiers and notes, and those of the
+// duplicates merged into them. What stays, the audit and the duplicates' ids, holds
+// none of these.
 func (r *Registry) ErasePatient(ctx context.Context, in api.Ref) (api.Ref, error) {
 	erased, err := amend(ctx, r, in, noPatient("id"), func(tx writeTx) (api.Ref, error) {
-		p, err := lookUpUnmerged(tx.Tx, "id", in.ID)
+		p, err := tx.lock("id", in.ID)
 		if err != nil {
+			return api.Ref{}, err
+		}
+		if err := refuseMerged("id", in.ID, p); err != nil {
+			return api.Ref{}, err
+		}
+		if err := tx.ForgetDuplicates(p.ID); err != nil {
 			return api.Ref{}, err
 		}
 		if err := tx.RemoveNotes(p.ID); err != nil {

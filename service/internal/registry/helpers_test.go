@@ -88,8 +88,17 @@ func (c *clinic) note(id api.ID, text string) api.ID {
 	return must(c.AddNote(c.ctx, api.AddNoteInput{PatientID: id, Text: text})).ID
 }
 
-func (c *clinic) merge(keep, duplicate api.ID) (api.Ref, error) {
+func (c *clinic) merge(keep, duplicate api.ID) (api.Merged, error) {
 	return c.MergePatients(c.ctx, api.MergePatientsInput{KeepID: keep, DuplicateID: duplicate})
+}
+
+func (c *clinic) unmerge(duplicate api.ID) (api.Ref, error) {
+	return c.UnmergePatients(c.ctx, api.UnmergePatientsInput{DuplicateID: duplicate})
+}
+
+// PatientID is one look-up of a file's.
+func (c *clinic) PatientID(ctx context.Context, kind api.Kind, canonical string) (api.ID, error) {
+	return c.NewLookUp().PatientID(ctx, kind, canonical)
 }
 
 func (c *clinic) reveal(id api.ID) api.Patient {

@@ -9,22 +9,25 @@ import (
 	"slices"
 
 	"example.com/sigilo.git/sdk/api"
+	"example.com/sigilo.git/service/internal/platform/memory"
 	"example.com/sigilo.git/service/internal/registry/roster"
 	"example.com/sigilo.git/service/internal/registry/store"
 )
 
 // Batches start small, so that progress shows at once, and double. A large one
-// rewrites the index less often; the limit bounds memory and other writers' wait.
+// rewrites the index less often; the limit bounds memory and, on SQLite,
+// other writers' wait.
 const (
 	firstBatch = 1000
 	maxBatch   = 32000
+	rowBytes   = 1500 // what a row of a batch takes at most
 )
 
 // ImportPatients registers each row of a sheet. Each batch commits before it is
 // reported, and a row that is already in changes nothing, so an import that was
 // cut short is finished by running it again.
 func (r *Registry) ImportPatients(ctx context.Context, src io.Reader, options api.ImportOptions, emit func(api.ImportProgress) error) (api.ImportTotals, error) {
-	totals, err := inBatches(roster.Rows(ctx, src, options.Columns), emit, func(people []store.Patient) ([]outcome, error) {
+	totals, err := inBatches(ctx, roster.Rows(ctx, src, options.Columns), emit, func(people []store.Patient) ([]outcome, error) {
 		return write(ctx, r, nil, func(tx writeTx) ([]outcome, error) { return enrol(tx, people) })
 	})
 	// Behind a proxy the caller has seen no progress, and a bare error would
@@ -35,25 +38,6 @@ func (r *Registry) ImportPatients(ctx context.Context, src io.Reader, options ap
 		err = &noted
 	}
 	return totals, err
-}
-
-// CheckImport reports what ImportPatients would, and changes nothing.
-func (r *Registry) CheckImport(ctx context.Context, src io.Reader, options api.ImportOptions, emit func(api.ImportProgress) error) (api.ImportTotals, error) {
-	m := newMatcher() // remembers the earlier batches, as the database would
-	return inBatches(roster.Rows(ctx, src, options.Columns), emit, func(people []store.Patient) ([]outcome, error) {
-		err := r.read(ctx, func(tx store.Tx) error {
-			_, err := m.load(tx, people)
-			return err
-		})
-		if err != nil {
-			return nil, err
-		}
-		outcomes := make([]outcome, len(people))
-		for i, person := range people {
-			_, outcomes[i].created, outcomes[i].conflict = m.match(person)
-		}
-		return outcomes, nil
-	})
 }
 
 // A batch is the rows that are decided together.
@@ -68,7 +52,7 @@ func (b *batch) size() int { return len(b.people) + len(b.rejected) }
 func (b *batch) add(row roster.Row) {
 	if row.Reject != "" {
 		b.reject(row.Line, row.Reject)
-	} else if person, err := parsePerson(row.Patient); err != nil {
+	} else if person, err := parseRow(row); err != nil {
 		b.reject(row.Line, err.Error())
 	} else {
 		b.people, b.lines = append(b.people, person), append(b.lines, row.Line)
@@ -81,7 +65,7 @@ func (b *batch) reject(line int, reason string) {
 
 // inBatches reads between transactions, never during one: a slow upload must
 // not hold up the other writers.
-func inBatches(rows iter.Seq2[roster.Row, error], emit func(api.ImportProgress) error, decide func([]store.Patient) ([]outcome, error)) (totals api.ImportTotals, err error) {
+func inBatches(ctx context.Context, rows iter.Seq2[roster.Row, error], emit func(api.ImportProgress) error, decide func([]store.Patient) ([]outcome, error)) (totals api.ImportTotals, err error) {
 	var b batch
 	flush := func() (err error) {
 		var outcomes []outcome
@@ -107,7 +91,7 @@ func inBatches(rows iter.Seq2[roster.Row, error], emit func(api.ImportProgress) 
 		return emit(api.ImportProgress{ImportTotals: totals, Errors: rejected})
 	}
 
-	limit := firstBatch
+	limit, most := firstBatch, maxBatch
 	for row, err := range rows {
 		if err != nil {
 			return totals, err
@@ -116,7 +100,12 @@ func inBatches(rows iter.Seq2[roster.Row, error], emit func(api.ImportProgress) 
 			if err := flush(); err != nil {
 				return totals, err
 			}
-			limit = min(2*limit, maxBatch)
+			// On a service that is short of memory, the batches stay as they are.
+			if limit < most && memory.Reserve(ctx, int64(limit)*rowBytes) == nil {
+				limit *= 2
+			} else {
+				most = limit
+			}
 		}
 	}
 	if b.size() > 0 {

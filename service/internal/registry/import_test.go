@@ -118,3 +118,35 @@ func TestAPreviewAgreesAndASecondRunAddsNothing(t *testing.T) {
 		c.equal("its audit rows", len(c.audit("")), audited)
 	})
 }
+
+func TestAPreviewRemembersEarlierBatches(t *testing.T) {
+	each(t, func(_ *testing.T, c *clinic) {
+		c.register(person{Name: "Ana", CNS: cns1})
+		people := []person{{Name: "Ana", CNS: cns1, CPF: cpf1, BirthDate: "1980-02-29"}, {Name: "Bia", CNS: cns2}}
+		people = append(people, make([]person, 1000)...)
+		for i := range 1000 {
+			people[2+i].Name = "Has no identifier"
+		}
+		people = append(people,
+			person{Name: "Ana", CNS: cns1, BirthDate: "1990-01-02"}, person{Name: "Ana", CNS: cns1, CPF: cpf2},
+			person{Name: "Bia", CNS: cns2, CPF: cpf1}, person{Name: "Cid", CNS: cns2},
+			person{Name: "Ana", CPF: cpf1}, person{Name: "Bia", CNS: cns2})
+		for _, run := range []importer{c.CheckImport, c.ImportPatients} {
+			totals, _ := c.feed(run, sheet(people))
+			c.equal("totals", totals, api.ImportTotals{Created: 1, Existing: 3, Rejected: 1004})
+		}
+	})
+}
+
+func TestARowMayHaveSeveralCNS(t *testing.T) {
+	each(t, func(_ *testing.T, c *clinic) {
+		c.register(person{Name: "Bia", CNS: cns3})
+		totals, lines := c.feed(c.ImportPatients, sheet([]person{
+			{Name: "Ana", CNS: cns1Typed + " | " + cns2 + "|" + cns1},
+			{Name: "Ana", CNS: cns1 + " | " + cns3},
+			{Name: "Ana", CNS: cns1 + " | 700000000000006"},
+		}))
+		c.equal("outcome", []any{totals.Created, lines}, []any{1, []int{3, 4}})
+		c.equal("record", c.records()[1], api.Patient{Name: "Ana", CNS: []string{cns1, cns2}})
+	})
+}

@@ -26,6 +26,9 @@ func (r *Registry) CheckKey(ctx context.Context) (string, error) {
 // Prepare creates the key and the database where they do not exist, and binds
 // the database to the key. Every write begins with it.
 func (r *Registry) Prepare(ctx context.Context) error {
+	if r.bound.Load() != nil {
+		return nil
+	}
 	key, err := r.ensureKey(ctx)
 	if err != nil || r.bound.Load() != nil {
 		return err
@@ -55,16 +58,15 @@ func (r *Registry) Surrogates(ctx context.Context) (ident.Shuffle, error) {
 	return key.Shuffle, nil
 }
 
-// maskingKey asks the database nothing, unless it must make the key.
+// maskingKey lets an embedded service mask without opening the database. One that
+// has opened it must not go on with a key that was rotated away.
 func (r *Registry) maskingKey(ctx context.Context) (*keyring.Key, error) {
-	if key := r.bound.Load(); key != nil {
-		return key, nil
+	if r.bound.Load() == nil {
+		if key, err := keyring.Load(r.settings); key != nil || err != nil {
+			return key, err
+		}
 	}
-	key, err := keyring.Load(r.settings)
-	if key == nil && err == nil {
-		return r.ensureKey(ctx)
-	}
-	return key, err
+	return r.ensureKey(ctx)
 }
 
 func (r *Registry) ensureKey(ctx context.Context) (*keyring.Key, error) {
@@ -76,9 +78,6 @@ func (r *Registry) ensureKey(ctx context.Context) (*keyring.Key, error) {
 }
 
 func (r *Registry) checkedKey(ctx context.Context) (key *keyring.Key, err error) {
-	if key := r.bound.Load(); key != nil {
-		return key, nil
-	}
 	err = r.db.Read(ctx, func(tx *database.Tx) error {
 		key, err = r.keyOf(tx)
 		return err
@@ -87,30 +86,40 @@ func (r *Registry) checkedKey(ctx context.Context) (key *keyring.Key, err error)
 }
 
 // keyOf returns the key that opens a database, or nil if there is no key and
-// the database expects none.
+// the database expects none. Every transaction asks, since a rotation may have come
+// before it.
 func (r *Registry) keyOf(tx *database.Tx) (*keyring.Key, error) {
-	if key := r.bound.Load(); key != nil {
-		return key, nil
-	}
+	key := r.bound.Load()
 	// Another process writes the key and then its fingerprint. Reading them in
 	// the other order never finds the second without the first.
 	want, err := store.Fingerprint(tx)
-	if err != nil {
-		return nil, err
-	}
-	key, err := keyring.Load(r.settings)
 	switch {
-	case err != nil || want == "":
+	case err != nil:
+		return nil, err
+	case key != nil && (want == "" || want == key.Fingerprint()):
+		return key, nil
+	case key != nil:
+		return nil, api.Errorf(api.CodeKeyRefused,
+			"the key of %s was rotated (fingerprint %s, not %s); restart this service with the new key", r.db.Describe(), want, key.Fingerprint())
+	}
+	if key, err = keyring.Load(r.settings); err != nil || want == "" {
 		return key, err
-	case key == nil:
-		return nil, api.Errorf(api.CodeKeyRefused,
-			"the key of %s is missing (fingerprint %s); restore %s, or set SIGILO_KEY or SIGILO_KEY_FILE",
-			r.db.Describe(), want, keyring.Path(r.settings))
-	case key.Fingerprint() != want:
-		return nil, api.Errorf(api.CodeKeyRefused,
-			"%s is the wrong key for %s (fingerprint %s, not %s); set SIGILO_KEY or SIGILO_KEY_FILE to the key that it was created with",
-			key.Source(), r.db.Describe(), key.Fingerprint(), want)
+	}
+	if key == nil || key.Fingerprint() != want {
+		return nil, r.refuse(key, want)
 	}
 	r.bound.Store(key)
 	return key, nil
+}
+
+// refuse explains that the settings' key, which may be nil, is not the database's.
+func (r *Registry) refuse(key *keyring.Key, want string) error {
+	if key == nil {
+		return api.Errorf(api.CodeKeyRefused,
+			"the key of %s is missing (fingerprint %s); restore %s, or set SIGILO_KEY or SIGILO_KEY_FILE",
+			r.db.Describe(), want, keyring.Path(r.settings))
+	}
+	return api.Errorf(api.CodeKeyRefused,
+		"%s is the wrong key for %s (fingerprint %s, not %s); set SIGILO_KEY or SIGILO_KEY_FILE to its key or, if `sigilod key rotate` was cut short, run that again",
+		key.Source(), r.db.Describe(), key.Fingerprint(), want)
 }

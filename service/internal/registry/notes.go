@@ -28,7 +28,7 @@ func (r *Registry) AddNote(ctx context.Context, in api.AddNoteInput) (api.NoteAd
 	}
 	text, findings := masking.Text(in.Text)
 	return amend(ctx, r, in, noPatient("patient_id"), func(tx writeTx) (api.NoteAdded, error) {
-		p, err := lookUp(tx.Tx, "patient_id", in.PatientID)
+		p, err := tx.lock("patient_id", in.PatientID)
 		if err != nil {
 			return api.NoteAdded{}, err
 		}
@@ -62,14 +62,17 @@ func (r *Registry) ListNotes(ctx context.Context, in api.ListNotesInput) (page a
 		return page, err
 	}
 	size = min(size, maxNotesPerPage)
-	err = r.read(ctx, func(tx store.Tx) error {
-		p, err := lookUp(tx, "patient_id", in.PatientID)
-		if err != nil {
+	var p store.Patient
+	err = r.read(ctx, func(tx store.Tx) (err error) {
+		if p, err = lookUp(tx, "patient_id", in.PatientID); err != nil {
 			return err
 		}
 		notes, err := tx.Notes(p.ID, after, size+1)
 		page = database.Page(notes, size, func(n api.Note) string { return string(n.ID) })
 		return err
 	})
-	return page, err
+	if err != nil {
+		return page, err
+	}
+	return page, r.looked(ctx, p.ID)
 }

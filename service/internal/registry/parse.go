@@ -9,6 +9,8 @@ import (
 	"example.com/sigilo.git/sdk/api"
 	"example.com/sigilo.git/service/internal/ident"
 	"example.com/sigilo.git/service/internal/masking/find"
+	"example.com/sigilo.git/service/internal/registry/names"
+	"example.com/sigilo.git/service/internal/registry/roster"
 	"example.com/sigilo.git/service/internal/registry/store"
 	"golang.org/x/text/unicode/norm"
 )
@@ -32,13 +34,29 @@ func parsePerson(in api.RegisterPatientInput) (p store.Patient, err error) {
 	return p, err
 }
 
+// parseRow is parsePerson for a row of a sheet, which may have several CNS.
+func parseRow(row roster.Row) (store.Patient, error) {
+	p, err := parsePerson(row.Patient)
+	for _, cns := range row.MoreCNS {
+		if err == nil {
+			cns, err = parseIdentifier("cns", api.KindCNS, cns)
+			p = absorb(p, store.Patient{CNS: nonEmpty(cns)})
+		}
+	}
+	return p, err
+}
+
 func parseSearch(in api.ListPatientsInput) (s store.Search, err error) {
 	if in.Name != "" {
 		name, err := parseName(in.Name)
 		if err != nil {
 			return s, err
 		}
-		s.Words = store.Words(name)
+		if s.Name = names.Exact(name); in.Similar {
+			s.Name = names.Similar(name)
+		}
+	} else if in.Similar {
+		return s, api.Invalidf("similar", "goes with a name; give one")
 	}
 	cpf, cns, err := parseIdentifiers(in.CPF, in.CNS)
 	s.Identifiers = store.Patient{CPF: cpf, CNS: cns}.Identifiers()
@@ -62,7 +80,7 @@ func parseName(name string) (string, error) {
 		return "", api.Invalidf("name", "is over %d characters; give only the person's name", maxNameLength)
 	case holdsIdentifier(name):
 		return "", api.Invalidf("name", "holds an identifier; give that as the cpf or cns")
-	case !strings.ContainsFunc(name, unicode.IsLetter) || len(store.Words(name)) == 0:
+	case !strings.ContainsFunc(name, unicode.IsLetter) || len(names.Words(name)) == 0:
 		return "", api.Invalidf("name", "is empty or has no letter; give the person's name")
 	case strings.ContainsFunc(name, func(r rune) bool { return r == utf8.RuneError || !unicode.IsGraphic(r) }):
 		return "", api.Invalidf("name", "holds a control character or a damaged one; type it again, or check the file's encoding")

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"example.com/sigilo.git/sdk/api"
-	"example.com/sigilo.git/service/internal/registry/store"
+	"example.com/sigilo.git/service/internal/registry/names"
 )
 
 // Whatever is accepted can be searched for, and is accepted again as it is.
@@ -20,7 +20,7 @@ func FuzzParsePerson(f *testing.F) {
 			return
 		}
 		again, err := parsePerson(api.RegisterPatientInput{Name: p.Name, BirthDate: p.BirthDate, CPF: p.CPF, CNS: append(p.CNS, "")[0]})
-		if err != nil || !again.Equal(p) || len(store.Words(p.Name)) == 0 {
+		if err != nil || !again.Equal(p) || len(names.Words(p.Name)) == 0 {
 			t.Errorf("%+v became %+v, %v", p, again, err)
 		}
 	})

@@ -61,7 +61,7 @@ func TestEraseLeavesNothing(t *testing.T) {
 		c.ctx = caller.With(t.Context(), caller.Caller{Name: "tester"})
 
 		key := must(keyring.Load(c.settings))
-		traces := []string{"Renamedqname", "renamedqname", "longqnote", string(key.Index(cpfs[0])), string(key.Index(cns1))}
+		traces := []string{"Renamedqname", "renamedqname", "longqnote", "duplicateqname", string(key.Index(cpfs[0])), string(key.Index(cns1))}
 		stored := c.atRest()
 		for _, trace := range traces {
 			c.equal("stored before the erase", strings.Contains(stored, trace), true)
@@ -77,7 +77,6 @@ func TestEraseLeavesNothing(t *testing.T) {
 				erased = append(erased, i)
 			}
 		}
-		traces = append(traces, "duplicateqname")
 		for _, i := range erased {
 			must(c.ErasePatient(c.ctx, api.Ref{ID: must(c.PatientID(c.ctx, api.KindCPF, cpfs[i]))}))
 			traces = append(traces, label("name", i))

@@ -1,19 +1,18 @@
 package registry
 
 import (
-	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"example.com/sigilo.git/sdk/api"
 	"example.com/sigilo.git/service/internal/platform/database"
-	"example.com/sigilo.git/service/internal/platform/journal"
 	"example.com/sigilo.git/service/internal/registry/store"
 )
 
 // GetPatient returns a patient, or the one into whom the id was merged.
 func (r *Registry) GetPatient(ctx context.Context, in api.GetPatientInput) (api.Patient, error) {
-	page, err := r.show(ctx, in.Disclosure, 1, func(tx store.Tx) ([]store.Patient, error) {
+	page, err := r.show(ctx, view{Disclosure: in.Disclosure, size: 1, recorded: true}, func(tx store.Tx) ([]store.Patient, error) {
 		p, err := lookUp(tx, "id", in.ID)
 		return []store.Patient{p}, err
 	})
@@ -21,6 +20,32 @@ func (r *Registry) GetPatient(ctx context.Context, in api.GetPatientInput) (api.
 		return api.Patient{}, err
 	}
 	return page.Items[0], nil
+}
+
+// ExportPatient returns all that is held on a patient.
+func (r *Registry) ExportPatient(ctx context.Context, in api.GetPatientInput) (out api.PatientExport, err error) {
+	page, err := r.show(ctx, view{Disclosure: in.Disclosure, size: 1, recorded: true}, func(tx store.Tx) ([]store.Patient, error) {
+		p, err := lookUp(tx, "id", in.ID)
+		if err != nil {
+			return nil, err
+		}
+		if err := tx.Lock(p); err != nil { // a reveal is a write, in which a merge could come between
+			return nil, err
+		}
+		out.Notes, err = tx.Notes(p.ID, 0, math.MaxInt32)
+		return []store.Patient{p}, err
+	})
+	if err != nil {
+		return api.PatientExport{}, err
+	}
+	out.Patient = page.Items[0]
+	for history := (api.ListAuditInput{PatientID: out.Patient.ID, Reads: true}); ; {
+		entries, err := r.ListAudit(ctx, history)
+		out.Audit, history.Cursor = append(out.Audit, entries.Items...), entries.Next
+		if err != nil || entries.Next == "" {
+			return out, err
+		}
+	}
 }
 
 // ListPatients returns the patients who match, in the order of registration.
@@ -33,26 +58,41 @@ func (r *Registry) ListPatients(ctx context.Context, in api.ListPatientsInput) (
 	if err != nil {
 		return page, err
 	}
+	if err := r.spend(ctx, len(search.Identifiers)); err != nil {
+		return page, err
+	}
 	search.After, search.Limit = after, size+1
-	return r.show(ctx, in.Disclosure, size, func(tx store.Tx) ([]store.Patient, error) { return tx.Search(search) })
+	return r.show(ctx, view{Disclosure: in.Disclosure, size: size, recorded: len(search.Identifiers) > 0},
+		func(tx store.Tx) ([]store.Patient, error) { return tx.Search(search) })
+}
+
+// A view is how patients are shown.
+type view struct {
+	api.Disclosure
+	size     int  // of the page
+	recorded bool // as a read, if it reveals nothing
 }
 
 // show is the only way out for a patient's record: identifiers are either
 // hidden, or audited in the transaction that read them.
-func (r *Registry) show(ctx context.Context, d api.Disclosure, size int, query func(store.Tx) ([]store.Patient, error)) (api.Page[api.Patient], error) {
+func (r *Registry) show(ctx context.Context, v view, query func(store.Tx) ([]store.Patient, error)) (api.Page[api.Patient], error) {
 	var found []store.Patient
 	err := r.read(ctx, func(tx store.Tx) (err error) {
 		found, err = query(tx)
 		return err
 	})
-	if err == nil && d.Reveal && len(found) > 0 {
+	switch {
+	case err != nil || len(found) == 0:
+	case v.Reveal:
 		found, err = write(ctx, r, nil, func(tx writeTx) ([]store.Patient, error) {
 			found, err := query(tx.Tx)
-			for _, p := range found[:min(size, len(found))] {
+			for _, p := range found[:min(v.size, len(found))] {
 				tx.audit(p.ID)
 			}
 			return found, err
 		})
+	case v.recorded: // an id or an identifier finds only one
+		err = r.looked(ctx, found[0].ID)
 	}
 	if err != nil {
 		return api.Page[api.Patient]{}, err
@@ -60,7 +100,7 @@ func (r *Registry) show(ctx context.Context, d api.Disclosure, size int, query f
 
 	patients := make([]api.Patient, len(found))
 	for i, p := range found {
-		if !d.Reveal {
+		if !v.Reveal {
 			p.CNS = slices.Repeat([]string{"[CNS]"}, len(p.CNS))
 			if p.CPF != "" {
 				p.CPF = "[CPF]"
@@ -68,54 +108,5 @@ func (r *Registry) show(ctx context.Context, d api.Disclosure, size int, query f
 		}
 		patients[i] = api.Patient{ID: ref(p).ID, Name: p.Name, BirthDate: p.BirthDate, CPF: p.CPF, CNS: p.CNS}
 	}
-	return database.Page(patients, size, func(p api.Patient) string { return string(p.ID) }), nil
-}
-
-// PatientID returns the id of an identifier's owner, or "" if it has none.
-func (r *Registry) PatientID(ctx context.Context, kind api.Kind, canonical string) (id api.ID, err error) {
-	if kind != api.KindCPF && kind != api.KindCNS {
-		return "", nil // a PIS or a phone number can have a CPF's digits
-	}
-	err = r.read(ctx, func(tx store.Tx) error {
-		owners, err := tx.Owners(canonical)
-		if len(owners) > 0 {
-			id = ref(owners[0]).ID
-		}
-		return err
-	})
-	return id, err
-}
-
-// ListAudit returns changes and reveals, newest first. A patient's include
-// those of the duplicates merged into them, and outlast an erase.
-func (r *Registry) ListAudit(ctx context.Context, in api.ListAuditInput) (page api.Page[api.AuditEntry], err error) {
-	err = r.db.Read(ctx, func(tx *database.Tx) error {
-		key, err := r.keyOf(tx)
-		if err != nil {
-			return err
-		}
-		query := journal.Query{Since: in.Since, Paging: in.Paging}
-		if in.PatientID != "" {
-			id := store.PatientIDs.Parse(in.PatientID)
-			duplicates, err := store.In(tx, key).Duplicates(id)
-			if err != nil {
-				return err
-			}
-			for _, id := range append(duplicates, id) {
-				query.Subjects = append(query.Subjects, string(store.PatientIDs.Format(id)))
-			}
-			// An empty history would read as "nobody touched this patient".
-			ever, err := journal.List(tx, journal.Query{Subjects: query.Subjects, Paging: api.Paging{Limit: 1}})
-			if err != nil || len(ever.Items) == 0 {
-				return cmp.Or(err, noPatient("patient_id"))
-			}
-		}
-		entries, err := journal.List(tx, query)
-		page = api.Page[api.AuditEntry]{Items: make([]api.AuditEntry, len(entries.Items)), Next: entries.Next}
-		for i, e := range entries.Items {
-			page.Items[i] = api.AuditEntry{Time: e.Time(), Actor: e.Actor, Operation: e.Operation, PatientID: api.ID(e.Subject)}
-		}
-		return err
-	})
-	return page, err
+	return database.Page(patients, v.size, func(p api.Patient) string { return string(p.ID) }), nil
 }

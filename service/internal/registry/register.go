@@ -35,7 +35,7 @@ type outcome struct {
 // enrol registers people, as if one after another. A conflict stops no other.
 func enrol(tx writeTx, people []store.Patient) ([]outcome, error) {
 	m := newMatcher()
-	owners, err := m.load(tx.Tx, people)
+	owners, err := m.load(tx.Tx, identifiersOf(people))
 	if err != nil {
 		return nil, err
 	}
@@ -61,14 +61,14 @@ func enrol(tx writeTx, people []store.Patient) ([]outcome, error) {
 			continue
 		case created:
 			person.ID = newID()
-			owner.id = person.ID
+			owner.ID = person.ID
 			position[person.ID] = len(changes)
 			changes = append(changes, store.Change{New: person})
 		default:
-			record := &changes[position[owner.id]].New
+			record := &changes[position[owner.ID]].New
 			*record = absorb(*record, person)
 		}
-		outcomes[i] = outcome{id: owner.id, created: created}
+		outcomes[i] = outcome{id: owner.ID, created: created}
 	}
 	return outcomes, tx.save(changes...)
 }

@@ -65,6 +65,8 @@ func (tx writeTx) save(changes ...store.Change) error {
 
 // write runs a change, creating the key and the database if need be. A request
 // that is not nil can be repeated under its idempotency key.
+//
+// Changes to different patients run in parallel. One that loses a race is run again.
 func write[Out any](ctx context.Context, r *Registry, request any, change func(writeTx) (Out, error)) (out Out, err error) {
 	if err := r.Prepare(ctx); err != nil {
 		return out, err
@@ -79,7 +81,11 @@ func write[Out any](ctx context.Context, r *Registry, request any, change func(w
 		}
 		request = key.Index(string(body))
 	}
-	return journal.Write(ctx, r.db, request, func(tx *journal.Tx) (Out, error) {
+	return journal.WriteParallel(ctx, r.db, request, func(tx *journal.Tx) (Out, error) {
+		// A rotation runs alone, so the key that is right now stays right.
+		if _, err := r.keyOf(tx.Tx); err != nil {
+			return out, err
+		}
 		return change(writeTx{store.In(tx.Tx, key), tx})
 	})
 }
@@ -105,14 +111,22 @@ func lookUp(tx store.Tx, field string, id api.ID) (store.Patient, error) {
 	return p, err
 }
 
-// lookUpUnmerged is lookUp for what cannot be undone. Whoever gives a merged-away
-// id may not know that it now stands for another record.
-func lookUpUnmerged(tx store.Tx, field string, id api.ID) (store.Patient, error) {
-	p, err := lookUp(tx, field, id)
-	if err == nil && p.ID != store.PatientIDs.Parse(id) {
-		err = conflict(field, "was merged into %s; give that id if you mean the whole merged record", store.PatientIDs.Format(p.ID))
+// lock is lookUp for a write, which then has the patient to itself.
+func (tx writeTx) lock(field string, id api.ID) (store.Patient, error) {
+	p, err := lookUp(tx.Tx, field, id)
+	if err != nil {
+		return p, err
 	}
-	return p, err
+	return p, tx.Lock(p)
+}
+
+// refuseMerged is for what would take a whole patient away. Whoever gives a
+// merged-away id may not know that it now stands for another record.
+func refuseMerged(field string, given api.ID, found store.Patient) error {
+	if found.ID != store.PatientIDs.Parse(given) {
+		return conflict(field, "was merged into %s; give that id if you mean the whole merged record", ref(found).ID)
+	}
+	return nil
 }
 
 func noPatient(field string) error {

@@ -1,12 +1,14 @@
 package registry_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"example.com/sigilo.git/sdk/api"
 	"example.com/sigilo.git/service/internal/platform/caller"
+	"example.com/sigilo.git/service/internal/registry/names"
 )
 
 func TestRegister(t *testing.T) {
@@ -207,5 +209,49 @@ func TestALostReplyCanBeAskedForAgain(t *testing.T) {
 		c.equal("a late repeat", must(c.RegisterPatient(c.ctx, ana)), first)
 		c.equal("patients brought back", len(c.patients(api.ListPatientsInput{})), 0)
 		c.equal("audit rows", len(c.audit(first.ID)), 3)
+	})
+}
+
+func TestSimilarSearch(t *testing.T) {
+	each(t, func(_ *testing.T, c *clinic) {
+		stored := []string{"Luiz Souza", "Maria A. Lima", "Luis Lima", "Maria Aparecida da Lima", "Maria Alves", "M. A. Reis", "Lucas Sousa"}
+		for i, cpf := range numbers(api.KindCPF, len(stored)) {
+			c.register(person{Name: stored[i], CPF: cpf})
+		}
+		for name, want := range map[string][]int{
+			"Luis": {0, 2}, "sousa luis": {0}, "Maria Aparecida": {1, 3}, "Maria A.": {1, 3, 4}, "A. de Lima": {1, 3},
+			"Maria Aparecida Reis": {5}, "M. A.": {5}, "Luis Alves": nil, "Nobody": nil,
+		} {
+			var got []int
+			for _, p := range c.patients(api.ListPatientsInput{Name: name, Similar: true, Paging: api.Paging{Limit: 1}}) {
+				got = append(got, slices.Index(stored, p.Name))
+			}
+			c.equal(name, got, want)
+		}
+		c.refused(errOf(c.ListPatients(c.ctx, api.ListPatientsInput{Similar: true})), api.CodeInvalid, "similar")
+	})
+}
+
+func TestTheIndexFindsEveryNameThatMatches(t *testing.T) {
+	people := population(400)
+	for i := 0; i < len(people); i += 3 {
+		people[i].Name = people[i].Name[:1] + "." + people[i].Name[strings.Index(people[i].Name, " "):]
+	}
+	each(t, func(_ *testing.T, c *clinic) {
+		c.feed(c.ImportPatients, sheet(people))
+		for _, p := range people[:12] {
+			name := p.Name[:strings.LastIndex(p.Name, " ")]
+			query := names.Similar(name)
+			var got, want []string
+			for _, other := range people {
+				if query.Matches(other.Name) {
+					want = append(want, other.Name)
+				}
+			}
+			for _, found := range c.patients(api.ListPatientsInput{Name: name, Similar: true, Paging: api.Paging{Limit: 7}}) {
+				got = append(got, found.Name)
+			}
+			c.equal(name, got, want)
+		}
 	})
 }

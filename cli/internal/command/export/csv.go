@@ -24,8 +24,9 @@ func NewCSV(w io.Writer) CSV {
 }
 
 // formula finds where a cell could start one. Where a comma marks decimals,
-// spreadsheets split at semicolons, quoted or not.
-var formula = regexp.MustCompile(`(^|[;\t\r\n])([\s"]*[-+=@])`)
+// spreadsheets split at semicolons, quoted or not. It also finds one that has an
+// apostrophe already, so that an import can take ours off.
+var formula = regexp.MustCompile(`(^|[;\t\r\n])(['\s"]*[-+=@])`)
 
 // Write adds a row.
 func (c CSV) Write(p api.Patient) error {

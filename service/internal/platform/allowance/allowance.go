@@ -70,7 +70,7 @@ func (m *meter) take(ctx context.Context, n int64) (taken bool, err error) {
 		return false, nil
 	}
 	var day int64
-	err = m.db.Write(ctx, func(tx *database.Tx) (err error) {
+	err = m.db.WriteParallel(ctx, func(tx *database.Tx) (err error) {
 		day, err = database.Value[int64](tx, `
 			INSERT INTO spending AS s (caller, day, spent) VALUES ($1, $2, $3)
 			ON CONFLICT (caller) DO UPDATE SET
@@ -96,7 +96,7 @@ func (m *meter) refund(ctx context.Context) {
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
 	defer cancel()
-	_ = m.db.Write(ctx, func(tx *database.Tx) error { // a failure errs on the safe side
+	_ = m.db.WriteParallel(ctx, func(tx *database.Tx) error { // a failure errs on the safe side
 		return tx.Exec("UPDATE spending SET spent = spent - $1 WHERE caller = $2 AND day = $3", m.unused, m.who.Name, m.day)
 	})
 }

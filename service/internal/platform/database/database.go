@@ -31,11 +31,17 @@ type engine interface {
 	create() error
 	// pool returns a new pool, which connects on first use.
 	pool() *sql.DB
-	// lockSchema keeps other processes from migrating until pool, which has
-	// one connection, is closed.
-	lockSchema(ctx context.Context, pool *sql.DB) error
-	// lockWrites makes tx the only writer until it ends.
-	lockWrites(tx *Tx) error
+	// lockSchema runs migrate while no other process can. The pool is for
+	// that alone, and is closed afterwards.
+	lockSchema(ctx context.Context, pool *sql.DB, migrate func() error) error
+	// writers is how many of a process's writes can run at once.
+	writers() int
+	// lockWrites keeps out, until tx ends, the writes that run alone and, if
+	// tx is one of those, all others.
+	lockWrites(tx *Tx, alone bool) error
+	markPending(tx *Tx) error
+	// pending names the transactions that markPending has marked.
+	pending(tx *Tx) ([]string, error)
 	insert(tx *Tx, table string, columns []string, rows [][]any) error
 	// oneOf yields conditions like "IN (?,?)", with their arguments, that
 	// together match the keys.
@@ -47,13 +53,16 @@ type engine interface {
 	explain(err error) *api.Error
 }
 
-// errNoTable is the cause that an engine gives for a missing table.
-var errNoTable = errors.New("no such table")
+// The causes that an engine gives for a missing table, and for a duplicate.
+var (
+	errNoTable   = errors.New("no such table")
+	errUniqueKey = errors.New("another record has a value that must be unique")
+)
 
 // errDuplicate is the error for a broken unique key. A domain that can say
 // more, such as which field is at fault, tests for its code.
 func errDuplicate() *api.Error {
-	return api.Errorf(api.CodeConflict, "another record has a value that must be unique; change that value, or use that record")
+	return api.Errorf(api.CodeConflict, "%w; change that value, or use that record", errUniqueKey)
 }
 
 // A DB is the service's database. It is safe for concurrent use.
@@ -63,10 +72,11 @@ type DB struct {
 	schemas []schema
 	log     *slog.Logger
 
-	current atomic.Pointer[sql.DB] // set once the schema is known to be current
-	opening turn
-	writing turn
-	empty   *sql.DB // in memory; stands in for a database that does not exist
+	current  atomic.Pointer[sql.DB] // set once the schema is known to be current
+	opening  turn
+	writing  turn    // of the writes that run alone
+	parallel turn    // of the others
+	empty    *sql.DB // in memory; stands in for a database that does not exist
 }
 
 // New returns the database that the settings name, and touches nothing. The
@@ -77,6 +87,9 @@ func New(settings api.Settings, migrations fs.FS, log *slog.Logger) *DB {
 		db.engine, db.invalid = newPostgres(url)
 	} else {
 		db.engine = sqliteFile{folder: settings.Home}
+	}
+	if db.invalid == nil {
+		db.parallel = make(turn, db.engine.writers())
 	}
 	return db
 }
@@ -123,29 +136,6 @@ func (db *DB) Read(ctx context.Context, fn func(*Tx) error) error {
 		}
 	}
 	return transact(ctx, engine, pool, &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead}, fn)
-}
-
-// Write runs fn in a transaction, which commits if fn returns nil.
-//
-// Writes take turns, across processes and replicas. So what fn has read stays
-// true until it commits, and no rule needs a lock or a retry of its own. In
-// return fn must wait for nothing but the database.
-func (db *DB) Write(ctx context.Context, fn func(*Tx) error) error {
-	pool, err := db.open(ctx, true)
-	if err != nil {
-		return err
-	}
-	// Queueing here is fair, and leaves the pool's connections to the readers.
-	if err := db.writing.take(ctx); err != nil {
-		return err
-	}
-	defer db.writing.release()
-	return transact(ctx, db.engine, pool, &sql.TxOptions{Isolation: sql.LevelReadCommitted}, func(tx *Tx) error {
-		if err := db.engine.lockWrites(tx); err != nil {
-			return err
-		}
-		return fn(tx)
-	})
 }
 
 // Backup copies a SQLite database, as of one instant, to a new file.
@@ -199,7 +189,7 @@ func interrupted(ctx context.Context) error {
 	return api.Errorf(api.CodeUnavailable, "stopped waiting for the database: %w; try again", ctx.Err())
 }
 
-// A turn is a mutex that a caller can stop waiting for.
+// A turn is a semaphore that a caller can stop waiting for.
 type turn chan struct{}
 
 func (t turn) take(ctx context.Context) error {

@@ -20,9 +20,16 @@ import (
 	"github.com/pressly/goose/v3"
 )
 
-// lockID names the advisory lock of writers and of migrations. Services in
-// different schemas of one database do not wait for each other.
-const lockID = "hashtext('sigilo'), hashtext(current_schema())"
+// The advisory locks. Services in different schemas of one database do not share
+// them. Each ends with its transaction, so a pooler may be in transaction mode.
+const (
+	writeLock   = "hashtext('sigilo'), hashtext(current_schema())"
+	schemaLock  = "hashtext('sigilo schema'), hashtext(current_schema())"
+	pendingLock = "hashtext('sigilo pending'), hashtext(current_schema())"
+)
+
+// Of a pool's connections, the writes can take only some.
+const postgresConnections, postgresWriters = 16, 12
 
 type postgres struct{ config *pgx.ConnConfig }
 
@@ -36,6 +43,10 @@ func newPostgres(url string) (engine, error) {
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = 5 * time.Second
 	}
+	if !strings.Contains(url, "default_query_exec_mode=") {
+		// A statement that is prepared by name would be lost behind a pooler.
+		config.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
+	}
 	return postgres{config}, nil
 }
 
@@ -46,24 +57,53 @@ func (p postgres) String() string {
 func (p postgres) dialect() goose.Dialect { return goose.DialectPostgres }
 func (p postgres) present() (bool, error) { return true, nil }
 func (p postgres) create() error          { return nil }
+func (p postgres) writers() int           { return postgresWriters }
 
 func (p postgres) pool() *sql.DB {
-	const connections = 10
 	pool := stdlib.OpenDB(*p.config)
-	pool.SetMaxOpenConns(connections)
-	pool.SetMaxIdleConns(connections)
+	pool.SetMaxOpenConns(postgresConnections)
+	pool.SetMaxIdleConns(postgresConnections)
 	return pool
 }
 
-func (p postgres) lockSchema(ctx context.Context, pool *sql.DB) error {
-	_, err := pool.ExecContext(ctx, "SELECT pg_advisory_lock("+lockID+")")
-	return err
+// lockSchema holds the lock on one connection, while migrate uses another. It waits
+// between transactions, or those who wait could take all that a pooler has.
+func (p postgres) lockSchema(ctx context.Context, pool *sql.DB, migrate func() error) error {
+	for ; ; time.Sleep(50 * time.Millisecond) {
+		locked := false
+		err := transact(ctx, p, pool, nil, func(tx *Tx) (err error) {
+			if locked, err = Value[bool](tx, "SELECT pg_try_advisory_xact_lock("+schemaLock+")"); !locked {
+				return err
+			}
+			if err := tx.Exec("SET LOCAL idle_in_transaction_session_timeout = 0"); err != nil {
+				return err
+			}
+			return migrate()
+		})
+		if locked || err != nil {
+			return err
+		}
+	}
 }
 
-// lockWrites sets a timeout, or a replica that froze during its turn would
-// stop all the others.
-func (p postgres) lockWrites(tx *Tx) error {
-	return tx.Exec("SET LOCAL idle_in_transaction_session_timeout = '30s'; SELECT pg_advisory_xact_lock(" + lockID + ")")
+// lockWrites sets a timeout, or a replica that froze would keep its locks for good.
+func (p postgres) lockWrites(tx *Tx, alone bool) error {
+	lock := "pg_advisory_xact_lock_shared"
+	if alone {
+		lock = "pg_advisory_xact_lock"
+	}
+	return tx.Exec("SET LOCAL idle_in_transaction_session_timeout = '30s'; SELECT " + lock + "(" + writeLock + ")")
+}
+
+// markPending takes a lock that nobody waits for: it is there to be seen.
+func (p postgres) markPending(tx *Tx) error {
+	return tx.Exec("SELECT pg_advisory_xact_lock_shared(" + pendingLock + ")")
+}
+
+func (p postgres) pending(tx *Tx) ([]string, error) {
+	return Select(tx, Column[string], `SELECT virtualtransaction FROM pg_locks
+		WHERE locktype = 'advisory' AND (classid::int, objid::int) = (`+pendingLock+`)
+		AND database = (SELECT oid FROM pg_database WHERE datname = current_database())`)
 }
 
 func (p postgres) insert(tx *Tx, table string, columns []string, rows [][]any) error {
@@ -76,7 +116,7 @@ func (p postgres) insert(tx *Tx, table string, columns []string, rows [][]any) e
 func (p postgres) oneOf(keys []any) iter.Seq2[string, []any] {
 	return func(yield func(string, []any) bool) {
 		switch {
-		case len(keys) == 1: // its plan is kept, where ANY's is made anew each time
+		case len(keys) == 1:
 			yield("= $1", keys)
 		case len(keys) > 1:
 			yield("= ANY($1)", []any{keys})
@@ -111,6 +151,8 @@ func (p postgres) explain(err error) *api.Error {
 		return api.Errorf(api.CodeInternal, "%s: %w (%s)", p, errNoTable, cause.Message)
 	case code == "23505":
 		return errDuplicate()
+	case code == "40P01":
+		return api.Errorf(api.CodeUnavailable, "%w, in a deadlock; try again", ErrRaced)
 	case code == "22021", code == "22003":
 		return api.Errorf(api.CodeInvalid, "a text has a NUL character, or a number is too large for its column; correct the input")
 	case code == "53100":

@@ -108,23 +108,21 @@ func (db *DB) migrate(ctx context.Context) error {
 	}
 	pool := db.engine.pool()
 	defer pool.Close()
-	pool.SetMaxOpenConns(1)
-	if err := db.engine.lockSchema(ctx, pool); err != nil {
-		return err
-	}
-	state, err := db.inspect(ctx, pool)
-	if err != nil || state == upToDate {
-		return err
-	}
-	if err := db.apply(ctx, db.engine.dialect(), pool); err != nil {
-		return err
-	}
-	if state == absent {
-		db.log.Warn("created a new database", "database", db.engine.String())
-	} else {
-		db.log.Warn("upgraded the database", "database", db.engine.String())
-	}
-	return nil
+	return db.engine.lockSchema(ctx, pool, func() error {
+		state, err := db.inspect(ctx, pool)
+		if err != nil || state == upToDate {
+			return err
+		}
+		if err := db.apply(ctx, db.engine.dialect(), pool); err != nil {
+			return err
+		}
+		if state == absent {
+			db.log.Warn("created a new database", "database", db.engine.String())
+		} else {
+			db.log.Warn("upgraded the database", "database", db.engine.String())
+		}
+		return nil
+	})
 }
 
 func (db *DB) apply(ctx context.Context, dialect goose.Dialect, pool *sql.DB) error {

@@ -73,6 +73,10 @@ func (s sqliteFile) pool() *sql.DB {
 // sqliteInMemory has one connection, since each would be a database of its own.
 func sqliteInMemory() *sql.DB { return sqlitePool(":memory:", 1) }
 
+func sqliteTemporary() *sql.DB {
+	return sqlitePool("file:?_pragma=journal_mode(off)&_pragma=cache_size(-16384)", 1)
+}
+
 func sqlitePool(source string, connections int) *sql.DB {
 	pool, _ := sql.Open("sqlite", source) // fails only on an unknown driver
 	pool.SetMaxOpenConns(connections)
@@ -82,12 +86,19 @@ func sqlitePool(source string, connections int) *sql.DB {
 
 // lockSchema changes the mode only once it has the lock. Two connections that
 // waited in exclusive mode would each keep the other out.
-func (s sqliteFile) lockSchema(ctx context.Context, pool *sql.DB) error {
-	_, err := pool.ExecContext(ctx, "BEGIN EXCLUSIVE; PRAGMA locking_mode = EXCLUSIVE; COMMIT")
-	return err
+func (s sqliteFile) lockSchema(ctx context.Context, pool *sql.DB, migrate func() error) error {
+	pool.SetMaxOpenConns(1)
+	if _, err := pool.ExecContext(ctx, "BEGIN EXCLUSIVE; PRAGMA locking_mode = EXCLUSIVE; COMMIT"); err != nil {
+		return err
+	}
+	return migrate()
 }
 
-func (s sqliteFile) lockWrites(*Tx) error { return nil } // BEGIN IMMEDIATE did
+// With BEGIN IMMEDIATE, every write runs alone.
+func (s sqliteFile) writers() int                  { return 1 }
+func (s sqliteFile) lockWrites(*Tx, bool) error    { return nil }
+func (s sqliteFile) markPending(*Tx) error         { return nil }
+func (s sqliteFile) pending(*Tx) ([]string, error) { return nil, nil }
 
 // insert fails the whole transaction, as PostgreSQL does. To be able to undo
 // just one statement, SQLite would copy every page that it touches.

@@ -11,10 +11,11 @@ import (
 
 // A Tx is one transaction, under the context that began it.
 type Tx struct {
-	ctx    context.Context
-	engine engine
-	conn   *sql.Conn
-	tx     *sql.Tx
+	ctx      context.Context
+	engine   engine
+	conn     *sql.Conn
+	tx       *sql.Tx
+	parallel bool // other writes may run beside this one
 }
 
 func transact(ctx context.Context, engine engine, pool *sql.DB, options *sql.TxOptions, fn func(*Tx) error) error {
@@ -28,7 +29,7 @@ func transact(ctx context.Context, engine engine, pool *sql.DB, options *sql.TxO
 		return explain(ctx, engine, err)
 	}
 	defer tx.Rollback() //nolint:errcheck // after a commit or another error, it has nothing to add
-	if err := fn(&Tx{ctx, engine, conn, tx}); err != nil {
+	if err := fn(&Tx{ctx: ctx, engine: engine, conn: conn, tx: tx}); err != nil {
 		return err
 	}
 	return explain(ctx, engine, tx.Commit())
@@ -102,10 +103,11 @@ func Select[T any](t *Tx, fields func(*T) []any, query string, args ...any) ([]T
 }
 
 // SelectIn is [Select] for the rows in which a column equals one of any number
-// of keys. The query has no parameters, and ends with that column's name.
-func SelectIn[T any](t *Tx, fields func(*T) []any, query string, keys []any) (items []T, err error) {
+// of keys. The query has no parameters, and ends with that column's name;
+// the clauses, if any, go after the condition.
+func SelectIn[T any](t *Tx, fields func(*T) []any, query string, keys []any, clauses ...string) (items []T, err error) {
 	for condition, args := range t.engine.oneOf(keys) {
-		some, err := Select(t, fields, query+" "+condition, args...)
+		some, err := Select(t, fields, query+" "+condition+" "+strings.Join(clauses, " "), args...)
 		if err != nil {
 			return nil, err
 		}

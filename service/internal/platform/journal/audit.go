@@ -1,13 +1,68 @@
 package journal
 
 import (
+	"cmp"
+	"context"
 	"math"
+	"math/rand/v2"
+	"slices"
 	"strconv"
 	"time"
 
 	"example.com/sigilo.git/sdk/api"
+	"example.com/sigilo.git/service/internal/platform/caller"
 	"example.com/sigilo.git/service/internal/platform/database"
 )
+
+const (
+	// maxSkew is how far clocks may differ. A row that is further ahead came from a
+	// wrong clock, and must not make every later row's time wrong too.
+	maxSkew = time.Minute
+	// spread keeps apart the keys of writes that start from the same one.
+	spread = 200 * time.Microsecond
+)
+
+// clock is replaced by tests.
+var clock = time.Now
+
+// A table is one of the audit's two. The new keys of one are even and those of the
+// other odd, so one cursor pages through both.
+type table struct {
+	name   string
+	parity int64
+}
+
+var changes, reads = table{"audit", 0}, table{"audit_reads", 1}
+
+// append numbers the rows on from the last one, and from the time in
+// nanoseconds if that is higher. So a row's key tells its time, and yet keys grow
+// when the clock has not ticked, or a replica's is behind.
+func (t table) append(tx *database.Tx, who caller.Caller, subjects []string) error {
+	if len(subjects) == 0 {
+		return nil
+	}
+	if err := tx.MarkPending(); err != nil { // for List, and before the keys are chosen
+		return err
+	}
+	now := clock()
+	last, err := lastKey(tx, now.Add(maxSkew))
+	if err != nil {
+		return err
+	}
+	first := (max(now.UnixNano(), last)+2+rand.Int64N(int64(spread)))&^1 + t.parity
+	var actor, operation any = who.Name, who.Operation
+	rows := make([][]any, len(subjects))
+	for i, subject := range subjects {
+		rows[i] = []any{first + 2*int64(i), actor, operation, subject}
+	}
+	return tx.Insert(t.name, []string{"at", "actor", "operation", "subject"}, rows)
+}
+
+func lastKey(tx *database.Tx, before time.Time) (int64, error) {
+	return database.Value[int64](tx, `SELECT coalesce(max(at), 0) FROM (
+		SELECT max(at) AS at FROM audit WHERE at < $1 UNION ALL
+		SELECT max(at) FROM audit_reads WHERE at < $1) AS both_tables`, before.UnixNano())
+}
 
 // An Entry is one row of the audit.
 type Entry struct {
@@ -22,11 +77,16 @@ func (e Entry) Time() time.Time { return time.Unix(0, e.at).UTC().Truncate(time.
 type Query struct {
 	Subjects []string // any of these
 	Since    time.Time
+	Reads    bool // also those of [Looked]
 	api.Paging
 }
 
-// List returns a page of the audit, newest first.
-func List(tx *database.Tx, q Query) (page api.Page[Entry], err error) {
+// List returns a page of the audit, newest first. It has every write that ended
+// before the call, and no entry ever appears behind one that it has returned.
+//
+// Parallel writes commit out of the order of their keys. So List notes the last
+// key, waits for the writes that may hold a lower one, and shows none above it.
+func List(ctx context.Context, db *database.DB, q Query) (page api.Page[Entry], err error) {
 	size, err := database.PageSize(q.Paging)
 	if err != nil {
 		return page, err
@@ -37,15 +97,44 @@ func List(tx *database.Tx, q Query) (page api.Page[Entry], err error) {
 			return page, database.BadCursor()
 		}
 	}
+	settled, wrongClock := before, clock().Add(maxSkew)
+	if before >= wrongClock.UnixNano() { // or else an earlier page has waited
+		err = db.Read(ctx, func(tx *database.Tx) (err error) {
+			settled, err = lastKey(tx, wrongClock)
+			return err
+		})
+		if err != nil {
+			return page, err
+		}
+		if err := db.AwaitPending(ctx); err != nil {
+			return page, err
+		}
+	}
+
 	since := q.Since.Sub(time.Unix(0, 0)).Nanoseconds() // unlike UnixNano, defined for any year
-	where, args := "at >= $1 AND at < $2", []any{since, before, size + 1}
+	where := "at >= $1 AND at < $2 AND (at <= $3 OR at >= $4)"
+	args := []any{since, before, settled, wrongClock.UnixNano(), size + 1}
 	if len(q.Subjects) > 0 {
 		where += " AND subject IN (" + database.Params(len(args)+1, len(q.Subjects)) + ")"
 		for _, subject := range q.Subjects {
 			args = append(args, subject)
 		}
 	}
-	entries, err := database.Select(tx, func(e *Entry) []any { return []any{&e.at, &e.Actor, &e.Operation, &e.Subject} },
-		"SELECT at, actor, operation, subject FROM audit WHERE "+where+" ORDER BY at DESC LIMIT $3", args...)
+	tables, entries := []table{changes}, []Entry{}
+	if q.Reads {
+		tables = append(tables, reads)
+	}
+	err = db.Read(ctx, func(tx *database.Tx) error {
+		for _, t := range tables {
+			some, err := database.Select(tx, func(e *Entry) []any { return []any{&e.at, &e.Actor, &e.Operation, &e.Subject} },
+				"SELECT at, actor, operation, subject FROM "+t.name+" WHERE "+where+" ORDER BY at DESC LIMIT $5", args...)
+			if err != nil {
+				return err
+			}
+			entries = append(entries, some...)
+		}
+		return nil
+	})
+	slices.SortFunc(entries, func(a, b Entry) int { return cmp.Compare(b.at, a.at) })
 	return database.Page(entries, size, func(e Entry) string { return strconv.FormatInt(e.at, 10) }), err
 }

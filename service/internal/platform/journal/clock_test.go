@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"example.com/sigilo.git/sdk/api"
-	"example.com/sigilo.git/service/internal/platform/database"
 	"example.com/sigilo.git/service/internal/platform/database/dbtest"
 )
 
@@ -36,15 +35,12 @@ func TestTheAuditKeepsItsOrderWhateverTheClockDoes(t *testing.T) {
 		}
 
 		var got []string
-		err := db.Read(t.Context(), func(tx *database.Tx) error {
-			page, err := List(tx, Query{})
-			for _, e := range slices.Backward(page.Items[1:]) {
-				if got = append(got, e.Subject); e.Time().Sub(start).Abs() > time.Second {
-					t.Errorf("%s is dated %v", e.Subject, e.Time())
-				}
+		page, err := List(t.Context(), db, Query{})
+		for _, e := range slices.Backward(page.Items[1:]) {
+			if got = append(got, e.Subject); e.Time().Sub(start).Abs() > time.Second {
+				t.Errorf("%s is dated %v", e.Subject, e.Time())
 			}
-			return err
-		})
+		}
 		if err != nil || !slices.Equal(got, want) {
 			t.Errorf("got %v, %v", got, err)
 		}

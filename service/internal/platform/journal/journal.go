@@ -7,18 +7,10 @@ package journal
 
 import (
 	"context"
-	"time"
 
 	"example.com/sigilo.git/service/internal/platform/caller"
 	"example.com/sigilo.git/service/internal/platform/database"
 )
-
-// maxSkew is how far clocks may differ. A row that is further ahead came from a
-// wrong clock, and must not make every later row's time wrong too.
-const maxSkew = time.Minute
-
-// clock is replaced by tests.
-var clock = time.Now
 
 // A Tx is a write in progress.
 type Tx struct {
@@ -36,30 +28,42 @@ func (tx *Tx) Audit(subject string) {
 	}
 }
 
-// Write runs change in a transaction, in the name of the context's caller.
+// Write runs change in a transaction, in the name of the context's caller. All
+// other writes wait for it, so what change has read stays true.
 //
 // If the caller sent an idempotency key and request is not nil, the reply is
 // kept for a day, and a repeat gets it without change being run. So a reply
 // should hold ids and counts, and nothing that may have to be deleted.
 func Write[Out any](ctx context.Context, db *database.DB, request any, change func(*Tx) (Out, error)) (Out, error) {
+	return write(ctx, db.Write, request, change)
+}
+
+// WriteParallel is Write that does not hold up others. In return, change must lock
+// the rows that it relies on, and may be run again: see [database.DB.WriteParallel].
+func WriteParallel[Out any](ctx context.Context, db *database.DB, request any, change func(*Tx) (Out, error)) (Out, error) {
+	return write(ctx, db.WriteParallel, request, change)
+}
+
+func write[Out any](ctx context.Context, transact func(context.Context, func(*database.Tx) error) error, request any, change func(*Tx) (Out, error)) (Out, error) {
 	var out, none Out
 	who := caller.From(ctx)
 	receipt, err := newReceipt(who, request)
 	if err != nil {
 		return none, err
 	}
-	err = db.Write(ctx, func(dbtx *database.Tx) (err error) {
-		if repeat, err := receipt.find(dbtx, &out); repeat || err != nil {
+	err = transact(ctx, func(dbtx *database.Tx) (err error) {
+		out = none
+		if repeat, err := receipt.claim(dbtx, &out); repeat || err != nil {
 			return err
 		}
 		tx := &Tx{Tx: dbtx, audited: map[string]bool{}}
 		if out, err = change(tx); err != nil {
 			return err
 		}
-		if err := tx.writeAudit(who); err != nil {
+		if err := receipt.save(dbtx, out); err != nil {
 			return err
 		}
-		return receipt.save(dbtx, out)
+		return changes.append(dbtx, who, tx.subjects)
 	})
 	if err != nil {
 		return none, err
@@ -67,23 +71,12 @@ func Write[Out any](ctx context.Context, db *database.DB, request any, change fu
 	return out, nil
 }
 
-// writeAudit numbers the rows on from the last one, and from the time in
-// nanoseconds if that is higher. So a row's key tells its time, and yet keys grow
-// when the clock has not ticked, or a replica's is behind.
-func (tx *Tx) writeAudit(who caller.Caller) error {
-	if len(tx.subjects) == 0 {
+// Looked records that the caller is about to be shown the subjects. Only a listening
+// service does: in embedded mode a read writes nothing.
+func Looked(ctx context.Context, db *database.DB, subjects ...string) error {
+	who := caller.From(ctx)
+	if !who.Remote || len(subjects) == 0 {
 		return nil
 	}
-	now := clock()
-	last, err := database.Value[int64](tx.Tx, "SELECT at FROM audit WHERE at < $1 ORDER BY at DESC LIMIT 1", now.Add(maxSkew).UnixNano())
-	if err != nil {
-		return err
-	}
-	first := max(now.UnixNano(), last+1)
-	var actor, operation any = who.Name, who.Operation
-	rows := make([][]any, len(tx.subjects))
-	for i, subject := range tx.subjects {
-		rows[i] = []any{first + int64(i), actor, operation, subject}
-	}
-	return tx.Insert("audit", []string{"at", "actor", "operation", "subject"}, rows)
+	return db.WriteParallel(ctx, func(tx *database.Tx) error { return reads.append(tx, who, subjects) })
 }

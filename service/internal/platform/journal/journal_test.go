@@ -17,18 +17,14 @@ import (
 func list(t *testing.T, db *database.DB, q journal.Query) (lines []string) {
 	t.Helper()
 	for q.Limit = 2; ; {
-		err := db.Read(t.Context(), func(tx *database.Tx) error {
-			page, err := journal.List(tx, q)
-			for _, e := range page.Items {
-				lines = append(lines, e.Actor+" "+e.Operation+" "+e.Subject)
-			}
-			q.Cursor = page.Next
-			return err
-		})
+		page, err := journal.List(t.Context(), db, q)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if q.Cursor == "" {
+		for _, e := range page.Items {
+			lines = append(lines, e.Actor+" "+e.Operation+" "+e.Subject)
+		}
+		if q.Cursor = page.Next; q.Cursor == "" {
 			return lines
 		}
 	}

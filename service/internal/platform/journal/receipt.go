@@ -1,9 +1,11 @@
 package journal
 
 import (
+	"cmp"
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/json"
+	"sync/atomic"
 	"time"
 
 	"example.com/sigilo.git/sdk/api"
@@ -12,6 +14,9 @@ import (
 )
 
 const receiptLife = 24 * time.Hour
+
+// lastSweep is when this process last deleted the expired receipts, in seconds since 1970.
+var lastSweep atomic.Int64
 
 // A receipt recognises the repeat of a request. A nil receipt recognises none.
 //
@@ -36,16 +41,22 @@ func newReceipt(who caller.Caller, request any) (*receipt, error) {
 	return &receipt{hash("caller " + who.Name), hash("request " + who.Operation + " " + string(body))}, nil
 }
 
-// find reports whether the request was answered before, and with what.
-func (r *receipt) find(tx *database.Tx, reply any) (bool, error) {
+// claim takes the key, or reports that the request was answered before, and with
+// what. A repeat that comes while the first is still running waits here.
+func (r *receipt) claim(tx *database.Tx, reply any) (repeat bool, err error) {
 	if r == nil {
 		return false, nil
+	}
+	claimed, err := database.Value[int](tx, `INSERT INTO idempotency_keys (digest, fingerprint, reply, created_at)
+		VALUES ($1, $2, '', $3) ON CONFLICT DO NOTHING RETURNING 1`, r.digest, r.fingerprint, time.Now().UnixNano())
+	if claimed == 1 || err != nil {
+		return false, err
 	}
 	type row struct{ fingerprint, reply []byte }
 	rows, err := database.Select(tx, func(r *row) []any { return []any{&r.fingerprint, &r.reply} },
 		"SELECT fingerprint, reply FROM idempotency_keys WHERE digest = $1", r.digest)
 	if len(rows) == 0 {
-		return false, err
+		return false, cmp.Or(err, database.ErrRaced) // it has just expired
 	}
 	if !hmac.Equal(rows[0].fingerprint, r.fingerprint) {
 		return false, api.Errorf(api.CodeInvalid, "this %s was used for another request; send a new one", api.HeaderIdempotencyKey)
@@ -61,10 +72,13 @@ func (r *receipt) save(tx *database.Tx, reply any) error {
 	if err != nil {
 		return err
 	}
-	now := time.Now()
-	if err := tx.Exec("DELETE FROM idempotency_keys WHERE created_at < $1", now.Add(-receiptLife).UnixNano()); err != nil {
+	if err := tx.Exec("UPDATE idempotency_keys SET reply = $1 WHERE digest = $2", string(body), r.digest); err != nil {
 		return err
 	}
-	return tx.Exec("INSERT INTO idempotency_keys (digest, fingerprint, reply, created_at) VALUES ($1, $2, $3, $4)",
-		r.digest, r.fingerprint, string(body), now.UnixNano())
+	// If every write swept, each would wait for the others to delete the same rows.
+	now, last := time.Now(), lastSweep.Load()
+	if now.Unix() < last+60 || !lastSweep.CompareAndSwap(last, now.Unix()) {
+		return nil
+	}
+	return tx.Exec("DELETE FROM idempotency_keys WHERE created_at < $1", now.Add(-receiptLife).UnixNano())
 }

@@ -3,7 +3,9 @@
 // never leaves it.
 //
 // Every construction here is a stored format. Each subkey is HKDF-SHA256 of the
-// master key, with no salt and the info "sigilo PURPOSE v1".
+// master key, with no salt and the info "sigilo PURPOSE v1". A master key is 32 random
+// bytes. One from a rotation may end in 64 more, the pseudonym and surrogate subkeys
+// of the key before it, which it then uses as its own.
 package keyring
 
 import (
@@ -25,7 +27,8 @@ const (
 
 // A Key is a master key's subkeys. It is safe for concurrent use.
 type Key struct {
-	source           string
+	source, file     string
+	masking          []byte // the subkeys that a successor can inherit
 	fingerprint      string
 	seal             cipher.AEAD
 	index, pseudonym *mac
@@ -36,19 +39,27 @@ func derive(master []byte, source string) *Key {
 	subkey := func(purpose string) []byte {
 		return must(hkdf.Key(sha256.New, master, nil, "sigilo "+purpose+" v1", keySize))
 	}
+	masking := master[keySize:]
+	if len(masking) == 0 {
+		masking = append(subkey("pseudonym"), subkey("surrogate")...)
+	}
 	return &Key{
+		masking:     masking,
 		source:      source,
 		fingerprint: letters(subkey("fingerprint")),
 		seal:        must(cipher.NewGCMWithRandomNonce(must(aes.NewCipher(subkey("seal"))))),
 		index:       newMAC(subkey("index")),
-		pseudonym:   newMAC(subkey("pseudonym")),
-		surrogate:   ff1{must(aes.NewCipher(subkey("surrogate")))},
+		pseudonym:   newMAC(masking[:keySize]),
+		surrogate:   ff1{must(aes.NewCipher(masking[keySize:]))},
 	}
 }
 
 // Blank returns a key that stands in where there is none yet. It is no secret:
 // use it only to look in tables that are empty.
 func Blank() *Key { return derive(make([]byte, keySize), "") }
+
+// Ephemeral returns a key that is stored nowhere.
+func Ephemeral() *Key { return derive(newMaster(), "") }
 
 // must is for constructors that fail only on a wrong key size.
 func must[T any](value T, err error) T {
@@ -60,6 +71,9 @@ func must[T any](value T, err error) T {
 
 // Source names the setting or the file that the key came from.
 func (k *Key) Source() string { return k.source }
+
+// File returns the file that the key came from, or "" if it came from a setting.
+func (k *Key) File() string { return k.file }
 
 // Fingerprint tells keys apart, and is safe to show.
 func (k *Key) Fingerprint() string { return k.fingerprint }

@@ -15,10 +15,12 @@ import (
 )
 
 // Generate returns a new master key, as SIGILO_KEY and a key file hold it.
-func Generate() string {
+func Generate() string { return base64.StdEncoding.EncodeToString(newMaster()) }
+
+func newMaster() []byte {
 	master := make([]byte, keySize)
 	rand.Read(master)
-	return base64.StdEncoding.EncodeToString(master)
+	return master
 }
 
 // Load returns the key that the settings name, or else the one in the home
@@ -38,14 +40,14 @@ func Load(settings api.Settings) (*Key, error) {
 		if err != nil {
 			return nil, api.Errorf(api.CodeKeyRefused, "cannot read SIGILO_KEY_FILE: %w; set it to the key file's path", errors.Unwrap(err))
 		}
-		return parse(string(text), path)
+		return parseFile(text, path)
 	case shared:
 		return nil, api.Errorf(api.CodeKeyRefused,
 			"PostgreSQL needs a key; set SIGILO_KEY or SIGILO_KEY_FILE (for a new database, from `sigilod key generate`)")
 	case settings.Home == "":
 		return nil, nil
 	}
-	key, err := loadHome(settings)
+	key, err := loadFile(Path(settings))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
@@ -55,18 +57,26 @@ func Load(settings api.Settings) (*Key, error) {
 // Path returns where the key is kept if no setting names one.
 func Path(settings api.Settings) string { return filepath.Join(settings.Home, "key") }
 
-func loadHome(settings api.Settings) (*Key, error) {
-	text, err := os.ReadFile(Path(settings))
+func loadFile(path string) (*Key, error) {
+	text, err := os.ReadFile(path)
 	if err != nil {
 		return nil, api.Errorf(api.CodeKeyRefused, "cannot read the key: %w; allow reading it, or set SIGILO_KEY", err)
 	}
-	return parse(string(text), Path(settings))
+	return parseFile(text, path)
+}
+
+func parseFile(text []byte, path string) (*Key, error) {
+	key, err := parse(string(text), path)
+	if err == nil {
+		key.file = path
+	}
+	return key, err
 }
 
 func parse(text, source string) (*Key, error) {
 	text = strings.TrimRight(strings.TrimSpace(strings.TrimPrefix(text, "\ufeff")), "=")
 	master, err := base64.RawStdEncoding.DecodeString(text)
-	if err != nil || len(master) != keySize {
+	if err != nil || len(master) != keySize && len(master) != 3*keySize {
 		return nil, api.Errorf(api.CodeKeyRefused,
 			"%s is not a key of 32 bytes in base64; restore it or, for a new database, use `sigilod key generate`", source)
 	}
@@ -85,7 +95,7 @@ func Create(settings api.Settings, log *slog.Logger) (*Key, error) {
 	case !errors.Is(err, fs.ErrExist):
 		return nil, database.WriteError(settings.Home, err)
 	}
-	return loadHome(settings)
+	return loadFile(Path(settings))
 }
 
 // publish makes a file appear whole, and only if it does not exist: a link
@@ -107,9 +117,13 @@ func publish(path, text string) error {
 	if err := os.Link(draft.Name(), path); err != nil {
 		return err
 	}
+	syncFolder(folder)
+	return nil
+}
+
+func syncFolder(folder string) {
 	if dir, err := os.Open(folder); err == nil {
 		_ = dir.Sync() // Windows cannot, and need not
 		dir.Close()
 	}
-	return nil
 }

@@ -2,6 +2,7 @@ package roster
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -51,6 +52,25 @@ func holdsIdentifier(cell string) bool {
 		}
 	}
 	return false
+}
+
+// setIdentifiers is setIdentifier for a cell that may list several CNS, with | between them.
+func setIdentifiers(row *Row, cell string, kinds ident.Kinds) (reject string) {
+	if kinds&ident.CNS == 0 || !strings.Contains(cell, "|") {
+		return setIdentifier(&row.Patient, cell, kinds)
+	}
+	for value := range strings.SplitSeq(cell, "|") {
+		one := api.RegisterPatientInput{CPF: row.Patient.CPF}
+		if value = trim(value); value != "" {
+			reject = cmp.Or(reject, setIdentifier(&one, value, kinds))
+		}
+		if row.Patient.CPF = one.CPF; row.Patient.CNS == "" {
+			row.Patient.CNS = one.CNS
+		} else if one.CNS != "" {
+			row.MoreCNS = append(row.MoreCNS, one.CNS)
+		}
+	}
+	return reject
 }
 
 // setIdentifier gives the patient the identifier in a cell, or says why not.

@@ -26,7 +26,8 @@ import (
 type Row struct {
 	Line    int // from 1; the row's number in a workbook
 	Patient api.RegisterPatientInput
-	Reject  string // if set, why the row cannot be read; Patient is then empty
+	MoreCNS []string // if the row has more than one
+	Reject  string   // if set, why the row cannot be read; Patient is then empty
 }
 
 // window is how many rows are read before the first of them is given out, so
@@ -154,7 +155,7 @@ func (s *sheet) each(chosen choice, yield func(Row) bool) error {
 				row.Reject = rejectOrder
 			}
 			if row.Reject != "" {
-				row.Patient = api.RegisterPatientInput{}
+				row.Patient, row.MoreCNS = api.RegisterPatientInput{}, nil
 			}
 			if !yield(row) {
 				return nil

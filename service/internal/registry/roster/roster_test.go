@@ -189,3 +189,14 @@ func TestWhatOtherSystemsExport(t *testing.T) {
 	expect(t, "Nome;CPF\r\nJOS\xC9\xA0SILVA;52998224725\r\n", "", "2|JOSÉ\u00a0SILVA||52998224725|")
 	refuse(t, "<html><table><tr><th>Nome</th><th>CPF</th></tr></table></html>", "", "HTML")
 }
+
+func TestOurOwnExportIsReadAsWritten(t *testing.T) {
+	const header, id = "\ufeffid,name,birth_date,cpf,cns\n", "pat_attswfwetgrngv,"
+	expect(t, header+
+		id+"'=Ana;' @Lima,1900-01-01,529.982.247-25,\n"+
+		id+"Na,,,700 0000 0000 0005 | 100 0000 0000 0007\n"+
+		id+"#Ana,,,700 0000 0000 0005\n"+
+		id+"Ana,01/01/1900,52998224725,\n", "", // as a spreadsheet saves it again
+		"2|=Ana; @Lima|1900-01-01|52998224725|", "3|Na|||700000000000005", "4|#Ana|||700000000000005", "5|Ana||52998224725|")
+	expect(t, header+id+"Ana,1980-02-29,529.982.247-25,700 0000 0000 0005\n", "cns=", "2|Ana|1980-02-29|52998224725|")
+}

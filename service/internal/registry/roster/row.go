@@ -24,6 +24,9 @@ func (rec record) blank() bool {
 
 // read takes a patient from the cells of a row.
 func (h *header) read(rec record, dates calendar) (Row, order) {
+	if row, ok := h.readExported(rec); ok {
+		return row, anyOrder
+	}
 	name, surname := h.value(rec.cells, roleName), h.value(rec.cells, roleSurname)
 	if name != "" && surname != "" && !strings.HasSuffix(strings.ToLower(" "+name), strings.ToLower(" "+surname)) {
 		name += " " + surname
@@ -35,7 +38,7 @@ func (h *header) read(rec record, dates calendar) (Row, order) {
 	}
 	for r := roleCPF; r < roles; r++ {
 		if value := h.value(rec.cells, r); value != "" {
-			row.Reject = cmp.Or(row.Reject, setIdentifier(&row.Patient, value, h.kinds[r]))
+			row.Reject = cmp.Or(row.Reject, setIdentifiers(&row, value, h.kinds[r]))
 		}
 	}
 	var birth date

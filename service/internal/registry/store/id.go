@@ -53,7 +53,8 @@ func (s Series) Parse(id api.ID) (n int64) {
 }
 
 // NewIDs returns a source of unused ids, in rising order. Starting from the
-// clock keeps it clear of the ids of deleted rows.
+// clock keeps it clear of the ids of deleted rows. Parallel writes may pick the
+// same id, about once in a million; the table's key then has one of them run again.
 func (tx Tx) NewIDs(s Series) (func() int64, error) {
 	last, err := database.Value[int64](tx.db, "SELECT coalesce(max(id), 0) FROM "+s.table)
 	last = max(last, time.Now().UnixMilli()*idGap)

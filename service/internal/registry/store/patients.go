@@ -15,6 +15,8 @@ type Patient struct {
 	BirthDate string
 	CPF       string
 	CNS       []string
+
+	version string // its sealed identifiers, which have a new nonce each time that it is saved
 }
 
 // Identifiers returns the CPF, if there is one, and each CNS.
@@ -32,12 +34,12 @@ func (p Patient) Equal(q Patient) bool {
 
 type sealedPatient struct {
 	Patient
-	identifiers []byte
+	sealed string
 }
 
 const selectPatients = "SELECT p.id, p.name, p.birth_date, p.identifiers FROM patients p "
 
-func (p *sealedPatient) fields() []any { return []any{&p.ID, &p.Name, &p.BirthDate, &p.identifiers} }
+func (p *sealedPatient) fields() []any { return []any{&p.ID, &p.Name, &p.BirthDate, &p.sealed} }
 
 func (tx Tx) seal(p Patient) []byte {
 	return tx.key.Seal(string(PatientIDs.Format(p.ID)), strings.Join(append([]string{p.CPF}, p.CNS...), ","))
@@ -46,12 +48,12 @@ func (tx Tx) seal(p Patient) []byte {
 func (tx Tx) unseal(rows []sealedPatient, err error) ([]Patient, error) {
 	patients := make([]Patient, len(rows))
 	for i, row := range rows {
-		text, err := tx.key.Open(string(PatientIDs.Format(row.ID)), row.identifiers)
+		text, err := tx.key.Open(string(PatientIDs.Format(row.ID)), []byte(row.sealed))
 		if err != nil {
 			return nil, err
 		}
 		identifiers := strings.Split(text, ",")
-		row.CPF, row.CNS = identifiers[0], identifiers[1:]
+		row.CPF, row.CNS, row.version = identifiers[0], identifiers[1:], row.sealed
 		patients[i] = row.Patient
 	}
 	return patients, err
@@ -83,26 +85,26 @@ func (tx Tx) Owners(identifiers ...string) ([]Patient, error) {
 		keys[i] = digest
 	}
 	return tx.unseal(database.SelectIn(tx.db, (*sealedPatient).fields,
-		selectPatients+"JOIN identifiers i ON i.patient_id = p.id WHERE i.digest", keys))
+		selectPatients+"JOIN identifiers i ON i.patient_id = p.id WHERE i.blind_index", keys))
 }
 
-// Redirect makes a duplicate's id, and those merged into it before, resolve to
-// the survivor, who also gets its notes.
-func (tx Tx) Redirect(duplicate, survivor int64) error {
-	for _, statement := range []string{
-		"UPDATE notes SET patient_id = $2 WHERE patient_id = $1",
-		"UPDATE merges SET survivor_id = $2 WHERE survivor_id = $1",
-		"INSERT INTO merges (duplicate_id, survivor_id) VALUES ($1, $2)",
-	} {
-		if err := tx.db.Exec(statement, duplicate, survivor); err != nil {
-			return err
-		}
+// Lock keeps other writes from the patients until this one ends. If one of them has
+// changed since it was read, the write is run again.
+func (tx Tx) Lock(patients ...Patient) error {
+	if tx.db.ForUpdate() == "" {
+		return nil
 	}
-	return nil
-}
-
-// Duplicates returns the ids that were merged into a patient, even one who has
-// since been erased.
-func (tx Tx) Duplicates(survivor int64) ([]int64, error) {
-	return database.Select(tx.db, database.Column[int64], "SELECT duplicate_id FROM merges WHERE survivor_id = $1", survivor)
+	read, ids := map[int64]string{}, []any{}
+	for _, p := range patients {
+		if version, twice := read[p.ID]; twice && version != p.version {
+			return database.ErrRaced
+		}
+		read[p.ID], ids = p.version, append(ids, p.ID)
+	}
+	// All take their locks in one order, and so cannot deadlock.
+	locked, err := database.SelectIn(tx.db, (*sealedPatient).fields, selectPatients+"WHERE p.id", ids, "ORDER BY p.id", tx.db.ForUpdate())
+	if err == nil && (len(locked) != len(read) || slices.ContainsFunc(locked, func(p sealedPatient) bool { return p.sealed != read[p.ID] })) {
+		return database.ErrRaced
+	}
+	return err
 }

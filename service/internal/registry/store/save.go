@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"maps"
 	"slices"
+
+	"example.com/sigilo.git/service/internal/registry/names"
 )
 
 // A Change replaces a patient's record. Old is zero for a new patient, and New
@@ -12,7 +14,19 @@ type Change struct{ Old, New Patient }
 
 // Save makes any number of changes, each to another patient, and keeps the two
 // indexes in step. An identifier may move from one of the patients to another.
+//
+// It is safe beside other writes: it locks the patients who change, and the key of
+// the identifiers' index refuses a second owner.
 func (tx Tx) Save(changes ...Change) error {
+	var stored []Patient
+	for _, c := range changes {
+		if c.Old.ID != 0 {
+			stored = append(stored, c.Old)
+		}
+	}
+	if err := tx.Lock(stored...); err != nil {
+		return err
+	}
 	for _, save := range []func([]Change) error{tx.saveRecords, tx.saveIdentifiers, tx.saveWords} {
 		if err := save(changes); err != nil {
 			return err
@@ -52,17 +66,17 @@ func (tx Tx) saveIdentifiers(changes []Change) error {
 			rows = append(rows, []any{tx.key.Index(identifier), c.New.ID})
 		}
 	}
-	if err := tx.db.Delete("identifiers", "digest", gone); err != nil {
+	if err := tx.db.Delete("identifiers", "blind_index", gone); err != nil {
 		return err
 	}
 	slices.SortFunc(rows, func(a, b []any) int { return bytes.Compare(a[0].([]byte), b[0].([]byte)) })
-	return tx.db.Insert("identifiers", []string{"digest", "patient_id"}, rows)
+	return tx.db.Insert("identifiers", []string{"blind_index", "patient_id"}, rows)
 }
 
 func (tx Tx) saveWords(changes []Change) error {
 	bearers := map[string][]any{}
 	for _, c := range changes {
-		removed, added := difference(indexWords(c.Old.Name), indexWords(c.New.Name))
+		removed, added := difference(names.IndexWords(c.Old.Name), names.IndexWords(c.New.Name))
 		for _, word := range removed {
 			if err := tx.db.Exec("DELETE FROM name_words WHERE word = $1 AND patient_id = $2", []byte(word), c.Old.ID); err != nil {
 				return err

@@ -3,64 +3,17 @@ package store
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"example.com/sigilo.git/service/internal/platform/database"
-	"golang.org/x/text/unicode/norm"
+	"example.com/sigilo.git/service/internal/registry/names"
 )
-
-// Words returns a name's words, in lower case and without accents. The index
-// holds these, so changing them takes a migration.
-func Words(name string) []string {
-	folded := make([]byte, 0, len(name))
-	var char [utf8.UTFMax]byte
-	for _, r := range name {
-		if r >= utf8.RuneSelf {
-			if parts := norm.NFKD.Properties(utf8.AppendRune(char[:0], r)).Decomposition(); parts != nil {
-				for _, part := range string(parts) {
-					folded = appendFolded(folded, part)
-				}
-				continue
-			}
-		}
-		folded = appendFolded(folded, r)
-	}
-	return strings.Fields(string(folded))
-}
-
-func appendFolded(dst []byte, r rune) []byte {
-	switch {
-	case unicode.IsLetter(r), unicode.IsDigit(r):
-		return utf8.AppendRune(dst, unicode.ToLower(r))
-	case unicode.Is(unicode.Mn, r): // an accent
-		return dst
-	}
-	return append(dst, ' ')
-}
-
-// indexWords lets both "ana" and "santana" find Sant'Ana.
-func indexWords(name string) []string {
-	words := Words(name)
-	if joined := strings.Map(dropApostrophe, name); joined != name {
-		words = append(words, Words(joined)...)
-	}
-	slices.Sort(words)
-	return slices.Compact(words)
-}
-
-func dropApostrophe(r rune) rune {
-	if r == '\'' || r == '’' || r == '´' || r == '`' {
-		return -1
-	}
-	return r
-}
 
 // A Search selects the patients who match every field that is set.
 type Search struct {
-	Words       []string
+	Name        names.Query
 	Identifiers []string
 	After       int64 // an id
 	Limit       int
@@ -69,45 +22,93 @@ type Search struct {
 // Search returns patients in the order in which they were registered. That is
 // the order of the index, so a page is read without sorting all who match.
 func (tx Tx) Search(s Search) ([]Patient, error) {
-	switch {
-	case len(s.Identifiers) > 0:
+	if len(s.Identifiers) > 0 {
 		owners, err := tx.Owners(s.Identifiers[0])
 		return slices.DeleteFunc(owners, func(p Patient) bool {
-			return p.ID <= s.After || !hasAll(p.Identifiers(), s.Identifiers) || !hasAll(indexWords(p.Name), s.Words)
+			return p.ID <= s.After || !hasAll(p.Identifiers(), s.Identifiers) || !s.Name.Matches(p.Name)
 		}), err
-	case len(s.Words) == 0:
+	}
+	terms := s.Name.Terms()
+	if len(terms) == 0 {
 		return tx.patients("WHERE p.id > $1 ORDER BY p.id LIMIT $2", s.After, s.Limit)
 	}
-
-	words, err := tx.rarestFirst(s.Words)
-	if err != nil {
+	terms, err := tx.rarestFirst(terms)
+	if len(terms) == 0 {
 		return nil, err
 	}
-	where, args := "w.patient_id > $1 AND w.word = $3", []any{s.After, s.Limit, []byte(words[0])}
-	for _, word := range words[1:] {
-		args = append(args, []byte(word))
-		where += fmt.Sprintf(" AND (SELECT 1 FROM name_words WHERE word = $%d AND patient_id = w.patient_id) = 1", len(args))
+	var found []Patient
+	for limit := s.Limit; ; limit = min(2*limit, 4000) {
+		candidates, err := tx.bearers(terms, s.After, limit)
+		for _, p := range candidates {
+			if s.After = p.ID; len(found) < s.Limit && s.Name.Matches(p.Name) {
+				found = append(found, p)
+			}
+		}
+		if err != nil || len(found) == s.Limit || len(candidates) < limit {
+			return found, err
+		}
 	}
-	return tx.patients("WHERE p.id IN (SELECT patient_id FROM name_words w WHERE "+where+
-		" ORDER BY patient_id LIMIT $2) ORDER BY p.id", args...)
 }
 
-// rarestFirst picks the word whose bearers a search walks. It samples rather
-// than counts: the later a word's 32nd bearer was registered, the rarer it is.
-func (tx Tx) rarestFirst(words []string) ([]string, error) {
-	if len(words) == 1 {
-		return words, nil
+// bearers returns the patients who have a word from each term. It walks those who
+// have one from the first.
+func (tx Tx) bearers(terms [][]string, after int64, limit int) ([]Patient, error) {
+	args, others := []any{after, limit}, ""
+	for _, term := range terms[1:] {
+		others += " AND (SELECT 1 FROM name_words WHERE word IN (" + database.Params(len(args)+1, len(term)) + ") AND patient_id = w.patient_id LIMIT 1) IS NOT NULL"
+		for _, word := range term {
+			args = append(args, []byte(word))
+		}
 	}
-	rarity := map[string]uint64{}
-	for _, word := range words {
-		id, err := database.Value[int64](tx.db,
-			"SELECT patient_id FROM name_words WHERE word = $1 ORDER BY patient_id LIMIT 1 OFFSET 31", []byte(word))
+	var walks []string
+	for _, word := range terms[0] {
+		args = append(args, []byte(word))
+		walks = append(walks, fmt.Sprintf(
+			"SELECT patient_id FROM (SELECT patient_id FROM name_words w WHERE word = $%d AND patient_id > $1%s ORDER BY patient_id LIMIT $2) AS walk", len(args), others))
+	}
+	return tx.patients("WHERE p.id IN ("+strings.Join(walks, " UNION ")+" ORDER BY 1 LIMIT $2) ORDER BY p.id", args...)
+}
+
+// rarestFirst orders the terms, and drops the words that nobody has. If nobody has
+// any of some term, it returns none.
+//
+// It samples rather than counts: the later a word's 32nd bearer was registered, the
+// rarer it is.
+func (tx Tx) rarestFirst(terms [][]string) ([][]string, error) {
+	if len(terms) == 1 && len(terms[0]) == 1 {
+		return terms, nil
+	}
+	rarity := map[string]int64{}
+	for words := range slices.Chunk(slices.Concat(terms...), 200) {
+		args := make([]any, len(words))
+		for i, word := range words {
+			args[i] = []byte(word)
+		}
+		type sample struct {
+			word string
+			id   int64
+		}
+		// The first value is there to tell PostgreSQL the type of the others.
+		const bearer = "SELECT patient_id FROM name_words WHERE word = v.column1 ORDER BY patient_id LIMIT 1"
+		samples, err := database.Select(tx.db, func(s *sample) []any { return []any{&s.word, &s.id} },
+			"SELECT column1, coalesce(("+bearer+" OFFSET 31), 0) FROM (VALUES ((SELECT word FROM name_words LIMIT 0)), ("+
+				strings.ReplaceAll(database.Params(1, len(args)), ",", "),(")+")) AS v WHERE ("+bearer+") IS NOT NULL", args...)
 		if err != nil {
 			return nil, err
 		}
-		rarity[word] = uint64(id - 1) // zero, for fewer bearers, wraps to the highest
+		for _, s := range samples {
+			rarity[s.word] = cmp.Or(s.id, math.MaxInt64)
+		}
 	}
-	return slices.SortedFunc(slices.Values(words), func(a, b string) int { return cmp.Compare(rarity[b], rarity[a]) }), nil
+	for i, term := range terms {
+		if terms[i] = slices.DeleteFunc(term, func(word string) bool { return rarity[word] == 0 }); len(terms[i]) == 0 {
+			return nil, nil
+		}
+		slices.SortFunc(terms[i], func(a, b string) int { return cmp.Compare(rarity[a], rarity[b]) })
+	}
+	// A term is as common as its commonest word, which now leads it.
+	slices.SortStableFunc(terms, func(a, b []string) int { return cmp.Compare(rarity[b[0]], rarity[a[0]]) })
+	return terms, nil
 }
 
 func hasAll(have, want []string) bool {

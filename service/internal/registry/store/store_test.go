@@ -2,7 +2,6 @@ package store
 
 import (
 	"math"
-	"slices"
 	"strings"
 	"testing"
 
@@ -10,19 +9,6 @@ import (
 )
 
 // The SQL is tested through package registry, on both databases.
-
-func TestWords(t *testing.T) {
-	for name, want := range map[string]string{
-		"JOÃO  Conceic\u0327a\u0303o": "conceicao joao",
-		"Mª Müller-Nguyễn":            "ma muller nguyen",
-		"Ｊｏｓé D’Ávila, José":          "avila d davila jose",
-		"山田 太郎":                       "太郎 山田",
-	} {
-		if got := indexWords(name); !slices.Equal(got, strings.Fields(want)) {
-			t.Errorf("%s: got %q, want %q", name, got, want)
-		}
-	}
-}
 
 func FuzzID(f *testing.F) {
 	f.Add(int64(1), "pat_zzzzzzzzzzzzzz")

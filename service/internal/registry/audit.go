@@ -1,0 +1,43 @@
+package registry
+
+import (
+	"cmp"
+	"context"
+
+	"example.com/sigilo.git/sdk/api"
+	"example.com/sigilo.git/service/internal/platform/journal"
+	"example.com/sigilo.git/service/internal/registry/store"
+)
+
+// ListAudit returns changes, reveals and, if asked, reads, newest first. A patient's
+// include those of the duplicates merged into them, and outlast an erase.
+func (r *Registry) ListAudit(ctx context.Context, in api.ListAuditInput) (page api.Page[api.AuditEntry], err error) {
+	query := journal.Query{Since: in.Since, Reads: in.Reads, Paging: in.Paging}
+	err = r.read(ctx, func(tx store.Tx) error {
+		if in.PatientID == "" {
+			return nil // the key is checked all the same
+		}
+		id := store.PatientIDs.Parse(in.PatientID)
+		duplicates, err := tx.Duplicates(id)
+		for _, id := range append(duplicates, id) {
+			query.Subjects = append(query.Subjects, string(store.PatientIDs.Format(id)))
+		}
+		return err
+	})
+	if err != nil {
+		return page, err
+	}
+	entries, err := journal.List(ctx, r.db, query)
+	if err == nil && len(entries.Items) == 0 && in.PatientID != "" {
+		// An empty history would read as "nobody touched this patient".
+		ever, err := journal.List(ctx, r.db, journal.Query{Subjects: query.Subjects, Paging: api.Paging{Limit: 1}})
+		if err != nil || len(ever.Items) == 0 {
+			return page, cmp.Or(err, noPatient("patient_id"))
+		}
+	}
+	page = api.Page[api.AuditEntry]{Items: make([]api.AuditEntry, len(entries.Items)), Next: entries.Next}
+	for i, e := range entries.Items {
+		page.Items[i] = api.AuditEntry{Time: e.Time(), Actor: e.Actor, Operation: e.Operation, PatientID: api.ID(e.Subject), Refused: e.Subject == refusal}
+	}
+	return page, err
+}

@@ -1,0 +1,106 @@
+package names
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// A Query finds the names that have each of its words, in any order.
+type Query struct {
+	exact    []string
+	full     []fullWord // if there are none, only exact counts
+	initials []string
+}
+
+type fullWord struct {
+	initial   string
+	spellings map[string]bool
+}
+
+// Exact returns the query for a name's words as they are written.
+func Exact(name string) Query { return Query{exact: Words(name)} }
+
+// Similar returns a query that also takes a near spelling or an initial for a word,
+// and a word for an initial, and that needs no "de" or "da".
+func Similar(name string) Query {
+	q := Exact(name)
+	for _, word := range slices.Compact(slices.Sorted(slices.Values(significant(name, q.exact)))) {
+		if initial(word) == word {
+			q.initials = append(q.initials, word)
+		} else {
+			q.full = append(q.full, fullWord{initial(word), spellings(word)})
+		}
+	}
+	return q
+}
+
+// Alike reports whether two names could be one person's.
+func Alike(a, b string) bool {
+	return Similar(a).Matches(b) || Similar(b).Matches(a) || strings.Join(Words(a), "") == strings.Join(Words(b), "")
+}
+
+// Terms returns lists of words. A name that matches has one from each list among
+// its [IndexWords].
+func (q Query) Terms() (terms [][]string) {
+	for _, word := range q.full {
+		term := slices.Sorted(maps.Keys(word.spellings))
+		if len(q.full) > 1 {
+			term = append(term, word.initial)
+		}
+		terms = append(terms, term)
+	}
+	if terms == nil {
+		for _, word := range q.exact {
+			terms = append(terms, []string{word})
+		}
+	}
+	return terms
+}
+
+// Matches reports whether the query finds a name. Initials alone never do, and each
+// of the name's words answers for only one of the query's.
+func (q Query) Matches(name string) bool {
+	words := IndexWords(name)
+	if !slices.ContainsFunc(q.exact, func(word string) bool { return !slices.Contains(words, word) }) {
+		return true
+	}
+	take := func(fits func(string) bool) bool {
+		i := slices.IndexFunc(words, fits)
+		if i >= 0 {
+			words = slices.Delete(words, i, i+1)
+		}
+		return i >= 0
+	}
+	words = significant(name, words)
+	var abbreviated []string
+	for _, word := range q.full {
+		if !take(func(s string) bool { return word.spellings[s] }) {
+			abbreviated = append(abbreviated, word.initial)
+		}
+	}
+	for _, letter := range abbreviated {
+		if !take(func(s string) bool { return s == letter }) {
+			return false
+		}
+	}
+	for _, letter := range q.initials {
+		if !take(func(s string) bool { return initial(s) == letter }) {
+			return false
+		}
+	}
+	return len(abbreviated) < len(q.full)
+}
+
+func initial(word string) string {
+	_, size := utf8.DecodeRuneInString(word)
+	return word[:size]
+}
+
+// significant returns a name's words without those that only join the others.
+func significant(name string, words []string) []string {
+	return slices.DeleteFunc(slices.Clone(words), func(word string) bool {
+		return slices.Contains([]string{"da", "das", "de", "do", "dos"}, word) || word == "e" && !strings.Contains(strings.ToLower(" "+name), " e.")
+	})
+}
