@@ -26,7 +26,7 @@ func (s *Store) AddItem(ctx context.Context, in api.AddItemInput) (api.Ref, erro
 	if err := checkName(in.Name); err != nil {
 		return api.Ref{}, err
 	}
-	return journal.Write(ctx, s.db, in, func(tx *journal.Tx) (api.Ref, error) {
+	return journal.WriteParallel(ctx, s.db, in, func(tx *journal.Tx) (api.Ref, error) {
 		id := "item_" + strings.ToLower(rand.Text()[:16])
 		tx.Audit(id)
 		return api.Ref{ID: id}, insert(tx.Tx, api.Item{ID: id, Name: in.Name, Status: api.StatusOpen, DueAt: in.DueAt, Lines: in.Lines})
@@ -35,7 +35,7 @@ func (s *Store) AddItem(ctx context.Context, in api.AddItemInput) (api.Ref, erro
 
 // UpdateItem keeps what the input leaves out.
 func (s *Store) UpdateItem(ctx context.Context, in api.UpdateItemInput) (api.Ref, error) {
-	return journal.Write(ctx, s.db, in, func(tx *journal.Tx) (api.Ref, error) {
+	return journal.WriteParallel(ctx, s.db, in, func(tx *journal.Tx) (api.Ref, error) {
 		item, err := find(tx.Tx, in.ID)
 		if err != nil {
 			return api.Ref{}, err

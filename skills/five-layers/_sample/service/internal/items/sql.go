@@ -29,9 +29,10 @@ func insert(tx *database.Tx, item api.Item) error {
 	return tx.Insert("item_lines", []string{"item_id", "position", "sku", "quantity", "price_cents"}, rows)
 }
 
-// find returns one item, or an error if there is none.
+// find returns one item, or an error if there is none. In a write it locks the
+// item, so that no other write changes it before this one ends.
 func find(tx *database.Tx, id string) (api.Item, error) {
-	items, err := load(tx, "WHERE id = $1", id)
+	items, err := load(tx, "WHERE id = $1"+tx.ForUpdate(), id)
 	if err != nil {
 		return api.Item{}, err
 	}
