@@ -1,0 +1,87 @@
+package pdf
+
+import (
+	"cmp"
+	"slices"
+
+	"example.com/sigilo.git/service/internal/ident"
+	"example.com/sigilo.git/service/internal/masking/decode"
+	"example.com/sigilo.git/service/internal/masking/document/pdf/object"
+	"example.com/sigilo.git/service/internal/masking/document/stream"
+)
+
+// A hit is a finding on a page.
+type hit struct {
+	finding decode.Finding
+	glyphs  []*glyph
+}
+
+// A searcher gathers the hits in several passages that have the same glyphs.
+type searcher struct {
+	job     *stream.Job
+	hits    []*hit
+	byGlyph map[*glyph]*hit
+}
+
+// search returns a page's hits, in order.
+func (d *document) search(p *page, glyphs []*glyph, rows []row) []*hit {
+	s := searcher{job: d.job, byGlyph: map[*glyph]*hit{}}
+	s.search(asWritten(glyphs), 0)
+	s.search(byRows(rows), 0)
+	for _, block := range byBlocks(rows) {
+		s.search(block, 0)
+	}
+	d.titles.last = nil
+	for _, r := range rows {
+		for i, named := range d.titles.name(r, &d.job.Names, s.hasHit) {
+			if named != 0 {
+				s.search(r[i].passage, named)
+			}
+		}
+	}
+	for _, item := range object.List(p.dict["Annots"]) {
+		annotation := object.As[object.Dict](item)
+		if named := d.fieldKinds(annotation); named != 0 && annotation.Name("Subtype") == "Widget" && isShown(annotation) {
+			area := boxOf(annotation["Rect"], box{})
+			inside := slices.DeleteFunc(slices.Clone(glyphs), func(g *glyph) bool { return !area.has(g.centre()) || g.text == "_" })
+			s.search(byRows(arrange(inside)), named)
+		}
+	}
+	slices.SortStableFunc(s.hits, func(a, b *hit) int { return cmp.Compare(a.glyphs[0].index, b.glyphs[0].index) })
+	return s.hits
+}
+
+// search counts a finding only if none of its glyphs is in an earlier one. If some
+// are, the earlier one grows, so that the whole of both is masked.
+func (s *searcher) search(p passage, named ident.Kinds) {
+	for _, f := range s.job.Find(p.text, named) {
+		glyphs := slices.DeleteFunc(slices.Clone(p.glyphs[f.Start:f.End]), func(g *glyph) bool { return g == nil })
+		h := &hit{finding: f}
+		if i := slices.IndexFunc(glyphs, func(g *glyph) bool { return s.byGlyph[g] != nil }); i >= 0 {
+			h = s.byGlyph[glyphs[i]]
+		} else if len(glyphs) > 0 {
+			s.hits = append(s.hits, h)
+		}
+		for _, g := range glyphs {
+			if s.byGlyph[g] == nil {
+				s.byGlyph[g], h.glyphs = h, append(h.glyphs, g)
+			}
+		}
+	}
+}
+
+func (s *searcher) hasHit(c *cell) bool {
+	return slices.ContainsFunc(c.glyphs, func(g *glyph) bool { return s.byGlyph[g] != nil })
+}
+
+// fieldKinds returns what a form field is named for, by its name or its tooltip. A
+// widget takes them from the field above it.
+func (d *document) fieldKinds(field object.Dict) ident.Kinds {
+	if field["T"] == nil {
+		field = field.Sub("Parent")
+	}
+	kinds := func(key object.Name) ident.Kinds {
+		return d.job.Names.Role(object.As[object.String](field[key]).Text()).Kinds
+	}
+	return kinds("T") | kinds("TU")
+}
