@@ -16,6 +16,7 @@ import (
 	"example.com/sigilo.git/service/internal/masking/document/fixed"
 	"example.com/sigilo.git/service/internal/masking/document/markup"
 	"example.com/sigilo.git/service/internal/masking/document/office"
+	"example.com/sigilo.git/service/internal/masking/document/pdf"
 	"example.com/sigilo.git/service/internal/masking/document/sniff"
 	"example.com/sigilo.git/service/internal/masking/document/stream"
 	"example.com/sigilo.git/service/internal/masking/document/table"
@@ -42,6 +43,9 @@ func (f file) process(ctx context.Context, dst io.Writer, src io.Reader) error {
 	head, err := in.Peek(sniff.HeadSize)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err
+	}
+	if sniff.IsPDF(head) {
+		return pdf.Process(ctx, f.job, dst, in)
 	}
 	container, err := sniff.Kind(head)
 	switch {

@@ -72,7 +72,7 @@ func Kind(head []byte) (Container, error) {
 		return Gzip, nil
 	case bytes.HasPrefix(head, []byte("PK\x03\x04")), bytes.HasPrefix(head, []byte("PK\x05\x06")):
 		return Zip, nil
-	case isPDF(head):
+	case IsPDF(head), holdsPDF(head):
 		return 0, refuse("a PDF", asText)
 	}
 	for _, s := range signatures {
@@ -89,10 +89,14 @@ func Kind(head []byte) (Container, error) {
 	return Text, nil
 }
 
-// isPDF allows for the junk that PDF readers allow before the header.
-func isPDF(head []byte) bool {
-	before, _, found := bytes.Cut(head, []byte("%PDF-"))
-	return found && (len(bytes.Trim(before, charset.BOM+" \t\r\n")) == 0 || bytes.Contains(head, []byte(" 0 obj")))
+// IsPDF reports whether the file that begins with head is a PDF, which [Kind] refuses.
+func IsPDF(head []byte) bool {
+	return bytes.HasPrefix(bytes.TrimLeft(head, charset.BOM+" \t\r\n"), []byte("%PDF-"))
+}
+
+// holdsPDF looks for a PDF that comes after something else, which viewers allow.
+func holdsPDF(head []byte) bool {
+	return bytes.Contains(head, []byte("%PDF-")) && bytes.Contains(head, []byte(" 0 obj"))
 }
 
 func refuse(what, wayOut string) error {
