@@ -17,7 +17,7 @@ import (
 // its title and in a link.
 const labReport = `<!doctype html><meta charset=utf-8><title>Laudo de 529.982.247-25</title>
 <style>td,th{border:1px solid #888;padding:3px 8px}</style>
-<h1>Confirmação final</h1>
+<p>Laudo<h1>Confirmação final</h1>
 <p style="border:2px solid #48a;border-radius:10px">Paciente: Maria Aparecida Teste, CPF <b>529.982</b>.247-<i>25</i>
 <ul><li>Glicose ≥ 92 mg/dL<li>CNS <span style="letter-spacing:6px">700000000000005</span>
 <li>doc <span style="letter-spacing:3px">11144477735</span></ul>
