@@ -149,3 +149,41 @@ func TestALongJobIsAwaitedWhileTheServiceLives(t *testing.T) {
 		})
 	}
 }
+
+func TestABusyServiceIsSentAFileAgain(t *testing.T) {
+	cleanSettings(t)
+	write := api.Filter[input, int]{Operation: new(*once.Operation)}
+	read := api.Filter[input, int]{Operation: new(*once.Operation)}
+	write.Scope, read.Scope = api.ScopeWrite, api.ScopeRead
+	file := func() io.Reader { r := strings.NewReader("skip text"); _, _ = r.Seek(5, io.SeekStart); return r }
+	for name, c := range map[string]struct {
+		op   api.Filter[input, int]
+		src  io.Reader
+		busy time.Duration
+		want string
+	}{
+		"a file":         {read, file(), 30 * time.Second, "text"},
+		"busy too long":  {read, file(), time.Hour, ""},
+		"a pipe":         {read, io.MultiReader(file()), time.Second, ""},
+		"a write's file": {write, file(), time.Second, ""},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			start := time.Now()
+			client, _ := newClient(&Options{URL: "http://host", HTTPClient: &http.Client{Transport: handlerTransport(func(w http.ResponseWriter, r *http.Request) {
+				if time.Since(start) < c.busy {
+					_, _ = r.Body.Read(make([]byte, 2))
+					w.Header().Set("Retry-After", "2")
+					w.WriteHeader(http.StatusServiceUnavailable)
+					return
+				}
+				w.Header().Set(api.TrailerResult, "7")
+				_, _ = io.Copy(w, r.Body)
+			})}}, nil)
+			var out strings.Builder
+			_, err := filter(t.Context(), client, c.op, input{ID: "a"}, &out, c.src)
+			if out.String() != c.want || (c.want == "") != (api.CodeOf(err) == api.CodeUnavailable) {
+				t.Errorf("%s: got %q, %v", name, out.String(), err)
+			}
+		})
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"math/rand/v2"
 	"net/http"
 	"strconv"
 	"sync"
@@ -23,8 +24,7 @@ const maxWait = time.Hour
 // blocks spares a batch of small files from allocating more than it sends.
 var blocks = sync.Pool{New: func() any { return new([blockSize]byte) }}
 
-// A transfer is one request whose body is the caller's own bytes. It is never
-// retried, since they cannot be read twice.
+// A transfer is one call whose body is the caller's own bytes.
 type transfer struct {
 	*client
 	ctx  context.Context
@@ -43,7 +43,38 @@ func (c *client) newTransfer(ctx context.Context) *transfer {
 
 // send sends src as the body, while read takes the reply. The service chooses
 // whether that comes during the upload or after it.
+//
+// A busy service may ask to be tried again, before any of the reply. That is done,
+// for as long as the timeout, if the operation only reads and src can be rewound.
 func (t *transfer) send(op *api.Operation, in any, src io.Reader, read func(*http.Response) error) error {
+	file, rewinds := src.(io.Seeker)
+	var origin int64
+	if rewinds {
+		var err error
+		origin, err = file.Seek(0, io.SeekCurrent)
+		rewinds = err == nil && op.Scope != api.ScopeWrite
+	}
+	for giveUp := time.Now().Add(t.opts.Timeout); ; t.sent.Store(-1) {
+		pumped, replied := make(chan struct{}), false
+		err := t.attempt(op, in, src, pumped, func(resp *http.Response) error { replied = true; return read(resp) })
+		busy, _ := errors.AsType[*api.Error](err)
+		if !rewinds || replied || busy == nil || busy.RetryAfter == 0 || time.Until(giveUp) < busy.RetryAfter {
+			return err
+		}
+		_ = t.idle.pause(func() error { return sleep(t.ctx, busy.RetryAfter+rand.N(busy.RetryAfter)) }) // the next attempt reports it
+		select {
+		case <-pumped:
+		case <-t.ctx.Done():
+			return t.broken(t.ctx, err)
+		}
+		if _, failed := file.Seek(origin, io.SeekStart); failed != nil {
+			return err
+		}
+	}
+}
+
+// attempt makes one request, and closes pumped once it reads src no more.
+func (t *transfer) attempt(op *api.Operation, in any, src io.Reader, pumped chan<- struct{}, read func(*http.Response) error) error {
 	// net/http waits for a Read of the body before it gives a request up, and
 	// src may be idle for hours. A pipe between them can be closed at any time.
 	body, pipe := io.Pipe()
@@ -52,7 +83,7 @@ func (t *transfer) send(op *api.Operation, in any, src io.Reader, read func(*htt
 	if err != nil {
 		return fromSDK(err)
 	}
-	go func() { pipe.CloseWithError(t.pump(pipe, src)) }()
+	go func() { pipe.CloseWithError(t.pump(pipe, src)); close(pumped) }()
 
 	// net/http reads less than a block at a time, and each read of the pipe
 	// would wake the pump.

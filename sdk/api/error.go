@@ -17,8 +17,8 @@ const (
 	CodeTooLarge         Code = "too_large"         // the input is past a stated limit
 	CodeNotFound         Code = "not_found"         // no such record
 	CodeConflict         Code = "conflict"          // the write contradicts what is stored
-	CodeUnauthenticated  Code = "unauthenticated"   // no token, or an unknown one
-	CodeForbidden        Code = "forbidden"         // the caller lacks a scope
+	CodeUnauthenticated  Code = "unauthenticated"   // no token, or one that is unknown or has ended
+	CodeForbidden        Code = "forbidden"         // the caller lacks a scope, or has used its allowance
 	CodeKeyRefused       Code = "key_refused"       // the service's key is missing or wrong
 	CodeUnknownOperation Code = "unknown_operation" // the service has no such route
 	CodeUnavailable      Code = "unavailable"       // a retry may help
