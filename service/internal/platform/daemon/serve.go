@@ -20,6 +20,7 @@ import (
 	"example.com/sigilo.git/sdk/api"
 	"example.com/sigilo.git/service/internal/platform/allowance"
 	"example.com/sigilo.git/service/internal/platform/caller"
+	"example.com/sigilo.git/service/internal/platform/database"
 	"example.com/sigilo.git/service/internal/platform/server"
 	"example.com/sigilo.git/service/internal/platform/token"
 )
@@ -45,7 +46,7 @@ func (p Program) serveCommand() *cobra.Command {
 				})
 			}
 			log := slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), nil))
-			return p.with(log, func(in instance) error { return in.listen(cmd.Context(), opts) })
+			return p.with(log, func(in instance) error { return p.listen(cmd.Context(), in, opts) })
 		},
 	}
 	flags := cmd.Flags()
@@ -70,7 +71,7 @@ func (in instance) newServer(opts server.Options) *server.Server {
 	return s
 }
 
-func (in instance) listen(ctx context.Context, opts serveOptions) error {
+func (p Program) listen(ctx context.Context, in instance, opts serveOptions) error {
 	if opts.listen == "" {
 		return errors.New("--listen is empty; give host:port")
 	}
@@ -86,6 +87,13 @@ func (in instance) listen(ctx context.Context, opts serveOptions) error {
 	if err != nil {
 		return err
 	}
+	// Requests that fill the pool must not hold up those that need only a token.
+	gate := database.NewSmall(in.settings, p.Migrations, in.log)
+	defer gate.Close()
+	authenticate, err := in.authenticator(ctx, token.New(gate))
+	if err != nil {
+		return err
+	}
 	if err := in.prepare(ctx); err != nil {
 		return err
 	}
@@ -97,7 +105,7 @@ func (in instance) listen(ctx context.Context, opts serveOptions) error {
 		in.log.Warn("tokens and data will cross the network unencrypted; use --tls-cert, or a proxy that ends TLS")
 	}
 	return in.newServer(server.Options{
-		Authenticate: token.New(in.db).Authenticate, Meter: allowance.New(in.db).Meter, Memory: budget, Ready: in.db.Ping,
+		Authenticate: authenticate, Meter: allowance.New(in.db).Meter, Memory: budget, Ready: gate.Ping,
 	}).Listen(ctx, listener, config)
 }
 
