@@ -15,13 +15,14 @@ const (
 	headerTime = 10 * time.Second // to send the headers
 	bodyTime   = 30 * time.Second // to send them and a JSON body
 	stallTime  = 2 * time.Minute  // for a stream, or an idle connection, to stand still
+	tokenTime  = time.Second      // for a stream to outlast its token
 	drainTime  = 30 * time.Second // for requests in progress to finish at a stop
 )
 
 // Listen serves on a listener, with TLS if config is not nil, until ctx ends.
 // Then it takes no more requests, and lets those in progress finish.
 func (s *Server) Listen(ctx context.Context, listener net.Listener, config *tls.Config) error {
-	s.stall, s.metrics = stallTime, newMetrics()
+	s.stall, s.recheck, s.metrics = stallTime, tokenTime, newMetrics()
 	s.open("/metrics", s.metrics.handler())
 	server := &http.Server{
 		Handler:           s,

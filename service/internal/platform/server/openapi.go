@@ -26,7 +26,7 @@ func (s *Server) openAPI(c echo.Context) error {
 		}
 		paths[op.Path][strings.ToLower(op.Method)] = d.operation(op)
 	}
-	return replyJSON(c, http.StatusOK, typeJSON, object{
+	return replyJSON(c.Request().Context(), c, http.StatusOK, typeJSON, object{
 		"openapi":  "3.1.0",
 		"info":     object{"title": "sigilo", "version": api.Version()},
 		"paths":    paths,

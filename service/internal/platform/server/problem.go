@@ -43,6 +43,8 @@ func newProblem(ctx context.Context, err error, requestID string) problem {
 // refuse tells the caller, however far the reply has got.
 func (s *Server) refuse(c echo.Context, p problem) {
 	request, header := c.Request(), c.Response().Header()
+	client := s.client(request.Context(), c)
+	cutOff := p.Code == api.CodeUnauthenticated && c.Get(keyUploading) != nil // its token has ended
 	switch duplex := s.isDuplex(request); {
 	case !c.Response().Committed:
 		if p.Code == api.CodeUnauthenticated {
@@ -51,19 +53,21 @@ func (s *Server) refuse(c echo.Context, p problem) {
 		if p.RetryAfter > 0 {
 			header.Set("Retry-After", strconv.Itoa(int(p.RetryAfter.Seconds())))
 		}
-		if request.ContentLength < 0 || request.ContentLength > api.MaxBody {
-			if !duplex {
-				s.discardUpload(c)
+		if cutOff || request.ContentLength < 0 || request.ContentLength > api.MaxBody {
+			if !duplex && !cutOff {
+				discardUpload(c, client)
 			}
 			header.Set("Connection", "close") // or net/http would wait for the rest
 		}
-		s.client(c).allowWrite()
-		_ = replyJSON(c, p.Status, typeProblem, p) // a failure here has no one left to tell
+		client.allowWrite()
+		_ = replyJSON(request.Context(), c, p.Status, typeProblem, p) // a failure here has no one left to tell
 
 	case duplex && strings.Contains(request.Header.Get("TE"), "trailers"):
 		// A client that has sent all of its body will use the connection again,
 		// and net/http closes one with a body left unread.
-		_, _ = io.CopyN(io.Discard, request.Body, 16<<20)
+		if !cutOff {
+			_, _ = io.CopyN(io.Discard, request.Body, 16<<20)
+		}
 		text, _ := headerJSON(p) // only strings and a number
 		header.Set(api.TrailerError, text)
 
@@ -75,10 +79,10 @@ func (s *Server) refuse(c echo.Context, p problem) {
 
 // discardUpload reads on, for a while. A client that sends everything before it
 // reads would otherwise see a broken connection, and not why it was refused.
-func (s *Server) discardUpload(c echo.Context) {
+func discardUpload(c echo.Context, client client) {
 	if c.Get(keyUploading) == nil && c.Request().Header.Get("Expect") != "" {
 		return // it has not begun, and reading would tell it to
 	}
-	_ = s.client(c).control.SetReadDeadline(time.Now().Add(bodyTime)) // if the connection is gone, Read says so
+	_ = client.control.SetReadDeadline(time.Now().Add(bodyTime)) // if the connection is gone, Read says so
 	_, _ = io.Copy(io.Discard, c.Request().Body)
 }

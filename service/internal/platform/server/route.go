@@ -14,6 +14,7 @@ import (
 
 	"example.com/sigilo.git/sdk/api"
 	"example.com/sigilo.git/service/internal/platform/caller"
+	"example.com/sigilo.git/service/internal/platform/memory"
 )
 
 // Call routes an operation to the function that performs it.
@@ -23,14 +24,14 @@ func Call[In, Out any](s *Server, op api.Call[In, Out], do func(context.Context,
 		if err != nil {
 			return err
 		}
-		return reply(c, out)
+		return reply(ctx, c, out)
 	})
 }
 
 // Upload routes an operation that reads the request's body.
 func Upload[In, Out any](s *Server, op api.Upload[In, Out], do func(context.Context, io.Reader, In) (Out, error)) {
 	route(s, op.Operation, func(ctx context.Context, c echo.Context, in In) error {
-		body := s.newUpload(c)
+		body := s.newUpload(ctx, c)
 		out, err := do(ctx, body, in)
 		if err != nil {
 			return err
@@ -41,14 +42,14 @@ func Upload[In, Out any](s *Server, op api.Upload[In, Out], do func(context.Cont
 		}
 		c.Response().Header().Set(api.HeaderReceived, size)
 		body.allowWrite()
-		return reply(c, out)
+		return reply(ctx, c, out)
 	})
 }
 
 // Lines routes an operation that emits items while it reads the request's body.
 func Lines[In, Item, Out any](s *Server, op api.Lines[In, Item, Out], do func(context.Context, io.Reader, In, func(Item) error) (Out, error)) {
 	route(s, op.Operation, func(ctx context.Context, c echo.Context, in In) error {
-		return s.stream(c, typeLines, func(dst io.Writer, src io.Reader) (any, error) {
+		return s.stream(ctx, c, typeLines, func(dst io.Writer, src io.Reader) (any, error) {
 			encoder := json.NewEncoder(dst)
 			return do(ctx, src, in, func(item Item) error { return encoder.Encode(item) })
 		})
@@ -58,7 +59,7 @@ func Lines[In, Item, Out any](s *Server, op api.Lines[In, Item, Out], do func(co
 // Filter routes an operation that writes bytes while it reads the request's body.
 func Filter[In, Out any](s *Server, op api.Filter[In, Out], do func(context.Context, io.Writer, io.Reader, In) (Out, error)) {
 	route(s, op.Operation, func(ctx context.Context, c echo.Context, in In) error {
-		return s.stream(c, typeBytes, func(dst io.Writer, src io.Reader) (any, error) { return do(ctx, dst, src, in) })
+		return s.stream(ctx, c, typeBytes, func(dst io.Writer, src io.Reader) (any, error) { return do(ctx, dst, src, in) })
 	})
 }
 
@@ -81,25 +82,45 @@ func route[In any](s *Server, op *api.Operation, handle func(context.Context, ec
 			return err
 		}
 		who.Operation, who.IdempotencyKey = op.Name, c.Request().Header.Get(api.HeaderIdempotencyKey)
-		ctx, release := s.Memory.Open(caller.With(c.Request().Context(), who), who.Name)
-		defer release()
-		if s.Meter != nil {
-			var done func()
-			ctx, done = s.Meter(ctx)
-			defer done()
-		}
-		setPathValues(c)
-		in, err := api.ReadRequest[In](op, c.Request())
-		if err != nil {
-			return err
-		}
-		if scoped, ok := any(in).(api.Scoped); ok {
-			if err := require(who, scoped.Scopes()...); err != nil {
+		return s.limited(c, op, who, func(ctx context.Context) error {
+			setPathValues(c)
+			in, err := api.ReadRequest[In](op, c.Request())
+			if err != nil {
 				return err
 			}
-		}
-		return handle(ctx, c, in)
+			if scoped, ok := any(in).(api.Scoped); ok {
+				if err := require(who, scoped.Scopes()...); err != nil {
+					return err
+				}
+			}
+			return handle(ctx, c, in)
+		})
 	})
+}
+
+// limited runs a caller's request within the memory budget, the caller's
+// allowance, and the life of the caller's token.
+func (s *Server) limited(c echo.Context, op *api.Operation, who caller.Caller, run func(context.Context) error) error {
+	ctx, release := s.Memory.Open(caller.With(c.Request().Context(), who), who.Name)
+	defer release()
+	if err := memory.Reserve(ctx, entryCost(op, c.Request())); err != nil {
+		return err
+	}
+	if s.Meter != nil {
+		var done func()
+		ctx, done = s.Meter(ctx)
+		defer done()
+	}
+	ctx, end := context.WithCancelCause(ctx)
+	defer end(nil)
+	if op.Uploads && s.recheck > 0 {
+		go s.watchToken(ctx, bearer(c.Request()), end)
+	}
+	err := run(ctx)
+	if cause := context.Cause(ctx); err != nil && api.CodeOf(cause) == api.CodeUnauthenticated {
+		return cause
+	}
+	return err
 }
 
 // setPathValues undoes the escapes, which echo keeps whenever the URL has a raw path.
@@ -122,19 +143,22 @@ func require(who caller.Caller, scopes ...api.Scope) error {
 	return nil
 }
 
-func reply(c echo.Context, result any) error {
+func reply(ctx context.Context, c echo.Context, result any) error {
 	switch result := result.(type) {
 	case api.Empty:
 		return c.NoContent(http.StatusNoContent)
 	case api.Text:
 		return c.Blob(http.StatusOK, typeText, []byte(result))
 	}
-	return replyJSON(c, http.StatusOK, typeJSON, result)
+	return replyJSON(ctx, c, http.StatusOK, typeJSON, result)
 }
 
 // replyJSON bypasses c.JSON, which takes an option from the query.
-func replyJSON(c echo.Context, status int, contentType string, value any) error {
+func replyJSON(ctx context.Context, c echo.Context, status int, contentType string, value any) error {
 	data, err := json.Marshal(value)
+	if err == nil && len(data) > requestCost { // a slow client would keep it here
+		err = memory.Reserve(ctx, 2*int64(len(data)))
+	}
 	if err != nil {
 		return err
 	}

@@ -10,7 +10,6 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"runtime/debug"
-	"strings"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -41,6 +40,7 @@ type Server struct {
 	operations []*api.Operation
 	metrics    *metrics      // nil until Listen
 	stall      time.Duration // how long a stream's client may stand still; zero for ever
+	recheck    time.Duration // how often a stream's token is checked again; zero for never
 	embedded   bool          // it serves its parent, over pipes
 }
 
@@ -86,17 +86,6 @@ func (s *Server) ready(c echo.Context) error {
 	return c.String(http.StatusOK, "ok\n")
 }
 
-func (s *Server) authenticate(c echo.Context) (caller.Caller, error) {
-	scheme, token, _ := strings.Cut(c.Request().Header.Get("Authorization"), " ")
-	if !strings.EqualFold(scheme, "Bearer") {
-		token = ""
-	}
-	who, err := s.Authenticate(c.Request().Context(), strings.TrimSpace(token))
-	c.Set(keyCaller, who.Name)
-	who.Remote = !s.embedded
-	return who, err
-}
-
 // observe names, answers, counts and logs every request. It records the
 // operation's name and never the URL, which is the caller's own text.
 func (s *Server) observe(next echo.HandlerFunc) echo.HandlerFunc {
@@ -118,6 +107,8 @@ func (s *Server) observe(next echo.HandlerFunc) echo.HandlerFunc {
 			}
 			if p.Code == api.CodeInternal {
 				level = slog.LevelError
+			} else if p.Code == api.CodeUnauthenticated {
+				attrs, level = append(append(attrs, origin(c.Request())...), "error", p.Detail), slog.LevelWarn
 			}
 			defer s.refuse(c, p) // last, since it may break the connection
 		}

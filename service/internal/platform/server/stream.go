@@ -1,6 +1,7 @@
 package server
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -39,8 +40,8 @@ type streamReply interface {
 var resultHeaders = []string{api.TrailerResult, api.HeaderReceived, api.HeaderSent}
 
 // stream runs an operation that reads the request's body and writes a reply.
-func (s *Server) stream(c echo.Context, contentType string, do func(io.Writer, io.Reader) (any, error)) error {
-	src := s.newUpload(c)
+func (s *Server) stream(ctx context.Context, c echo.Context, contentType string, do func(io.Writer, io.Reader) (any, error)) error {
+	src := s.newUpload(ctx, c)
 	var dst streamReply = &whole{client: src.client, request: c.Request(), contentType: contentType}
 	if s.isDuplex(c.Request()) {
 		// Without this, the first write would silently cut the body short.
@@ -52,7 +53,7 @@ func (s *Server) stream(c echo.Context, contentType string, do func(io.Writer, i
 	defer src.allowWrite() // for what net/http sends after we return
 	defer dst.Close()
 
-	counted := &counter{Writer: dst}
+	counted := &counter{Writer: dst, traffic: &src.traffic}
 	out, err := do(counted, src)
 	if err != nil {
 		return err
@@ -103,10 +104,14 @@ func headerJSON(value any) (string, error) {
 
 type counter struct {
 	io.Writer
-	total int64
+	traffic *traffic
+	total   int64
 }
 
 func (c *counter) Write(p []byte) (int, error) {
+	if err := c.traffic.add(len(p)); err != nil {
+		return 0, err
+	}
 	n, err := c.Writer.Write(p)
 	c.total += int64(n)
 	return n, err

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"context"
 	"io"
 	"net/http"
 	"strconv"
@@ -14,13 +15,14 @@ import (
 // A client is the other end of a long request. It has no time limit as long as
 // it keeps moving.
 type client struct {
+	ctx     context.Context
 	reply   *echo.Response
 	control *http.ResponseController
 	stall   time.Duration // how long it may stand still; zero for ever
 }
 
-func (s *Server) client(c echo.Context) client {
-	return client{c.Response(), http.NewResponseController(c.Response().Writer), s.stall}
+func (s *Server) client(ctx context.Context, c echo.Context) client {
+	return client{ctx, c.Response(), http.NewResponseController(c.Response().Writer), s.stall}
 }
 
 // allowWrite gives the client more time to take the reply.
@@ -30,12 +32,29 @@ func (c client) allowWrite() {
 	}
 }
 
+// move reads or writes, until the client stalls or the request ends.
+func (c client) move(p []byte, move func([]byte) (int, error), setDeadline func(time.Time) error) (int, error) {
+	if c.stall == 0 {
+		return move(p)
+	}
+	if err := c.ctx.Err(); err != nil {
+		return 0, err
+	}
+	_ = setDeadline(time.Now().Add(c.stall)) // if the connection is gone, move says so
+	cutOff := make(chan error, 1)
+	stop := context.AfterFunc(c.ctx, func() { cutOff <- setDeadline(time.Now()) })
+	n, err := move(p)
+	if !stop() {
+		<-cutOff // the connection must not be touched once the request is over
+	}
+	return n, err
+}
+
 // Write adds to the reply. The clock runs only meanwhile: in HTTP/2, a write
 // deadline would also cut off an operation that is busy and has nothing to say.
 func (c client) Write(p []byte) (int, error) {
-	c.allowWrite()
 	defer c.stopClock()
-	n, err := c.reply.Write(p)
+	n, err := c.move(p, c.reply.Write, c.control.SetWriteDeadline)
 	if err != nil {
 		return n, api.Errorf(api.CodeUnavailable, "the caller stopped reading the reply: %w", err)
 	}
@@ -51,13 +70,14 @@ func (c client) stopClock() {
 // An upload is a request's body of any size.
 type upload struct {
 	client
-	body  io.Reader
-	size  int64 // so far
-	ended bool
+	body    io.Reader
+	size    int64 // so far
+	ended   bool
+	traffic traffic
 }
 
-func (s *Server) newUpload(c echo.Context) *upload {
-	u := &upload{client: s.client(c), body: c.Request().Body}
+func (s *Server) newUpload(ctx context.Context, c echo.Context) *upload {
+	u := &upload{client: s.client(ctx, c), body: c.Request().Body, traffic: traffic{ctx: ctx}}
 	u.stopClock()
 	c.Set(keyUploading, true)
 	return u
@@ -67,10 +87,10 @@ func (u *upload) Read(p []byte) (int, error) {
 	if u.ended {
 		return 0, io.EOF
 	}
-	if u.stall > 0 {
-		_ = u.control.SetReadDeadline(time.Now().Add(u.stall)) // if the connection is gone, Read says so
+	n, err := u.move(p, u.body.Read, u.control.SetReadDeadline)
+	if err := u.traffic.add(n); err != nil {
+		return 0, err
 	}
-	n, err := u.body.Read(p)
 	u.size, u.ended = u.size+int64(n), err == io.EOF
 	if err != nil && !u.ended {
 		// The cause is hidden, or a reader might take an unexpected EOF for the end.

@@ -1,0 +1,50 @@
+package server
+
+import (
+	"context"
+	"net/http"
+	"sync"
+
+	"example.com/sigilo.git/sdk/api"
+	"example.com/sigilo.git/service/internal/platform/memory"
+)
+
+// What every request reserves of the memory budget. An operation that holds more
+// reserves that itself.
+const (
+	requestCost = 256 << 10 // its buffers, and a small body or reply
+	jsonCost    = 6         // for each byte of JSON, in all the forms that it takes
+	shortStream = 128 << 10 // a stream that moves more than this
+	streamCost  = 4 << 20   // also holds its windows, and what a whole reply keeps in memory
+)
+
+// entryCost is what a request reserves before its input is read.
+func entryCost(op *api.Operation, req *http.Request) int64 {
+	switch {
+	case op.Uploads:
+		return requestCost
+	case req.ContentLength < 0:
+		return requestCost + jsonCost*api.MaxBody
+	}
+	return requestCost + jsonCost*min(req.ContentLength, api.MaxBody)
+}
+
+// A traffic counts the bytes that a stream moves, both ways, and reserves what a
+// long stream costs.
+type traffic struct {
+	ctx context.Context
+
+	mu      sync.Mutex
+	total   int64
+	refusal error // for good, since a buffered reader may put an error aside and read on
+}
+
+func (t *traffic) add(n int) error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.total <= shortStream && t.total+int64(n) > shortStream {
+		t.refusal = memory.Reserve(t.ctx, streamCost)
+	}
+	t.total += int64(n)
+	return t.refusal
+}
