@@ -49,7 +49,7 @@ func (s *Store) Create(ctx context.Context, t Token) (string, error) {
 	if !t.ExpiresAt.IsZero() {
 		expiresAt = t.ExpiresAt.UnixNano()
 	}
-	err := s.db.Write(ctx, func(tx *database.Tx) error {
+	err := s.db.WriteParallel(ctx, func(tx *database.Tx) error {
 		err := tx.Exec("UPDATE tokens SET revoked_at = expires_at WHERE name = $1 AND revoked_at IS NULL AND expires_at BETWEEN 1 AND $2", t.Name, now)
 		if err != nil {
 			return err
@@ -90,7 +90,7 @@ func (s *Store) set(ctx context.Context, name, column string, value int64) error
 	if len(found) == 0 {
 		return api.Errorf(api.CodeNotFound, "no token has this name; see `sigilod token list`")
 	}
-	return s.db.Write(ctx, func(tx *database.Tx) error {
+	return s.db.WriteParallel(ctx, func(tx *database.Tx) error {
 		return tx.Exec("UPDATE tokens SET "+column+" = $1 WHERE name = $2 AND revoked_at IS NULL", value, name)
 	})
 }
