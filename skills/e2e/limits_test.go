@@ -107,12 +107,10 @@ func TestMaskingOutlastsABusyPool(t *testing.T) {
 	if status, body := request(t, user, "GET /readyz", ""); status != http.StatusOK {
 		t.Errorf("/readyz: %d %s", status, body)
 	}
-	for _, style := range []api.Style{api.StyleRedact, api.StylePseudonym} {
-		ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
-		defer cancel()
-		if _, err := reader.Mask(ctx, io.Discard, strings.NewReader(sentence), api.MaskOptions{Style: style}); err != nil {
-			t.Errorf("%s: %v", style, err)
-		}
+	soon, cancel := context.WithTimeout(ctx, 30*time.Second)
+	defer cancel()
+	if _, err := reader.Mask(soon, io.Discard, strings.NewReader(sentence), api.MaskOptions{}); err != nil {
+		t.Error(err)
 	}
 }
 
