@@ -1,5 +1,10 @@
 package api
 
+import (
+	"slices"
+	"strings"
+)
+
 // A Kind is a kind of identifier.
 type Kind string
 
@@ -19,6 +24,7 @@ const (
 
 	KindAll      Kind = "all"      // in FindOptions: every kind but names, dates and addresses
 	KindPersonal Kind = "personal" // in FindOptions: every kind
+	KindColumn   Kind = "column"   // in a Finding or Report: a value that its column's rule changes
 	KindUnknown  Kind = "unknown"  // in a Verdict: the value looks like no kind
 )
 
@@ -82,6 +88,11 @@ type FindOptions struct {
 	Kinds     []Kind `json:"kinds,omitempty" enum:"cpf,cns,cnpj,pis,phone,email,all,name,date,address,personal" jsonschema:"What to look for; by default cpf and cns"`
 	ValidOnly bool   `json:"valid_only,omitempty" jsonschema:"Pass over suspects, whose check digits fail"`
 	Format    Format `json:"format,omitempty" jsonschema:"The file's syntax; by default its content decides"`
+	// Columns gives rules to a table's columns and to JSON keys, each as TITLE=RULE.
+	Columns []string `json:"column,omitempty" jsonschema:"TITLE=RULE for a column or JSON key: search, keep, blank, year or pseudonym; the title * is all others"`
+	// OptionalColumns is for files that differ. One that lacks a title is still
+	// refused if it has a personal column that nothing handles.
+	OptionalColumns bool `json:"optional_columns,omitempty" jsonschema:"Allow a title that matches no column"`
 }
 
 // ScanOptions says what to look for, and whether to show it.
@@ -116,7 +127,15 @@ type MaskOptions struct {
 }
 
 // Scopes implements [Scoped].
-func (o MaskOptions) Scopes() []Scope { return o.Style.scopes() }
+func (o MaskOptions) Scopes() []Scope {
+	isKeyed := func(rule string) bool {
+		return strings.HasSuffix(strings.ToLower(strings.TrimSpace(rule)), "pseudonym")
+	}
+	if slices.ContainsFunc(o.Columns, isKeyed) {
+		return []Scope{ScopePseudonym}
+	}
+	return o.Style.scopes()
+}
 
 func (s Style) scopes() []Scope {
 	if s == StylePseudonym || s == StylePatient || s == StyleSurrogate {
@@ -182,6 +201,23 @@ type Report struct {
 	// read, such as images. A file that has any is not known to be clean. A
 	// long list ends with an entry that counts the rest.
 	Uninspected []string `json:"uninspected,omitempty"`
+	// LeftOut names the members of an archive that could not be read, each with the
+	// reason. The masked archive does not have them. Uninspected then starts with an
+	// entry for them all.
+	LeftOut []string `json:"left_out,omitempty"`
+	// Unsearched names the columns that the rule keep passed over.
+	Unsearched []string `json:"unsearched,omitempty"`
+	// Unhandled has the columns that are titled as names, birth dates or addresses,
+	// and that no kind or rule was asked for.
+	Unhandled []Unhandled `json:"unhandled,omitempty"`
+	// Missing has the optional titles that matched no column. Only Count gives it.
+	Missing []string `json:"missing_columns,omitempty"`
+}
+
+// Unhandled is a personal column that was left as it is.
+type Unhandled struct {
+	Column string `json:"column"`
+	Kind   Kind   `json:"kind"` // that would find its values
 }
 
 // A FileScan is one thing about one of several files. Each file has its findings,

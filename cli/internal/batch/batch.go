@@ -19,7 +19,10 @@ import (
 )
 
 // Kinds are the kinds that can be looked for, in the order we print them.
-var Kinds = []api.Kind{api.KindCPF, api.KindCNS, api.KindCNPJ, api.KindPIS, api.KindPhone, api.KindEmail}
+var Kinds = []api.Kind{
+	api.KindCPF, api.KindCNS, api.KindCNPJ, api.KindPIS, api.KindPhone, api.KindEmail,
+	api.KindName, api.KindDate, api.KindAddress, api.KindColumn,
+}
 
 // A Batch is the files of one command line, and what was found in them so far.
 type Batch struct {
@@ -31,6 +34,9 @@ type Batch struct {
 
 	Strict bool // what was not inspected is a failure
 	Raw    bool // files go to stdout as they are, so one at a time
+	// Left, if set, is told of each file that has columns which were kept or not handled.
+	Left  func(i int, columns LeftColumns) error
+	noted map[string]bool
 
 	Totals     map[api.Kind]api.Tally
 	read, left int // files that were read to their end, and that were not
@@ -46,7 +52,7 @@ func New(ctx context.Context, env *console.Env, paths, exclude []string, opts ap
 	if err != nil {
 		return nil, err
 	}
-	b := &Batch{env: env, stdout: Stat(env.Stdout), Entries: entries, Totals: map[api.Kind]api.Tally{}}
+	b := &Batch{env: env, stdout: Stat(env.Stdout), Entries: entries, Totals: map[api.Kind]api.Tally{}, noted: map[string]bool{}}
 	for _, e := range entries {
 		b.Shown = append(b.Shown, e.Path)
 	}
@@ -100,7 +106,11 @@ func (b *Batch) Summarize(verb string) {
 	} else if b.read == 1 {
 		files = "1 file"
 	}
-	b.env.Notef("%s %s (%d suspect) in %s; people's names were not looked for", verb, strings.Join(found, ", "), suspects, files)
+	caveat := "people's names were not looked for"
+	if _, ok := b.Totals[api.KindName]; ok {
+		caveat = "a name in free text can be missed"
+	}
+	b.env.Notef("%s %s (%d suspect) in %s; %s", verb, strings.Join(found, ", "), suspects, files, caveat)
 }
 
 // Stat describes the file behind a stream. It returns nil if there is none.

@@ -137,8 +137,15 @@ func (b *Batch) record(i int, report api.Report, err error) error {
 			sum := b.Totals[kind]
 			b.Totals[kind] = api.Tally{Valid: sum.Valid + tally.Valid, Suspect: sum.Suspect + tally.Suspect}
 		}
-		if len(report.Uninspected) > 0 {
-			b.uninspected(i, "not inspected: "+strings.Join(report.Uninspected, ", "))
+		for _, member := range report.LeftOut {
+			b.env.Fail(api.Errorf(api.CodeUnreadable, "%s: left out %s", b.Shown[i], member))
+		}
+		// The first of these stands for those.
+		if parts := report.Uninspected[min(len(report.LeftOut), len(report.Uninspected), 1):]; len(parts) > 0 {
+			b.uninspected(i, "not inspected: "+strings.Join(parts, ", "))
+		}
+		if b.Left != nil && len(report.Unhandled)+len(report.Unsearched) > 0 {
+			return b.Left(i, LeftIn(report))
 		}
 	}
 	return nil

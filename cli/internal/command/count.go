@@ -33,6 +33,9 @@ func count(ctx context.Context, env *console.Env, paths, exclude []string, find 
 	if err != nil {
 		return err
 	}
+	if err := files.MatchTitles(ctx, &find); err != nil {
+		return err
+	}
 	if err := files.Scan(ctx, api.ScanOptions{FindOptions: find}, nil); err != nil {
 		return err
 	}

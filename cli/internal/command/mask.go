@@ -33,9 +33,11 @@ func newMask(env *console.Env) *cobra.Command {
 		Short: "Copy files, folders or stdin with their identifiers masked",
 		Long: `Copy files and folders or, with no path, stdin, with their identifiers masked.
 The copy goes to stdout, or to -o, where files' names are masked too.
-Names, addresses and dates are not looked for: the copy is not anonymous.`,
-		Example: "  sigilo mask notes.txt\n  sigilo mask exports -o masked --style pseudonym",
-		Args:    cobra.ArbitraryArgs,
+Names, dates and addresses stay, unless you add --kinds personal or --column.
+Even then, the copy is not guaranteed to be anonymous.`,
+		Example: "  sigilo mask notes.txt\n  sigilo mask exports -o masked --kinds personal\n" +
+			"  sigilo mask export.csv -o safe.csv --column '*=blank' --column cid=search --column nascimento=year --column cpf=pseudonym",
+		Args: cobra.ArbitraryArgs,
 	}
 	cmd := console.Read(env, spec, func(ctx context.Context, how api.MaskOptions, paths []string) error {
 		return mask(ctx, env, paths, how, opts)
@@ -50,6 +52,12 @@ func mask(ctx context.Context, env *console.Env, paths []string, how api.MaskOpt
 	files, err := batch.New(ctx, env, paths, opts.exclude, how, opts.output)
 	if err != nil {
 		return err
+	}
+	if err := files.MatchTitles(ctx, &how.FindOptions); err != nil {
+		return err
+	}
+	if console.IsTerminal(env.Stderr) || env.JSON && (opts.output == "" || opts.output == "-") {
+		files.Left = files.NoteLeft
 	}
 	if opts.output == "" || opts.output == "-" {
 		err = maskToStdout(ctx, env, files, how)
@@ -81,15 +89,15 @@ func maskToStdout(ctx context.Context, env *console.Env, files *batch.Batch, how
 	})
 }
 
-// stdout can refuse a workbook or a gzip file, which would garble a terminal
-// and be broken by a file next to it. Both have a zero among their first bytes.
+// stdout can refuse a file that is not text, which would garble a terminal and be
+// broken by a file next to it. All but a PDF have a zero among their first bytes.
 type stdout struct {
 	out      io.Writer
 	textOnly bool
 }
 
 func (s *stdout) Write(p []byte) (int, error) {
-	if s.textOnly && bytes.IndexByte(p[:min(len(p), 16)], 0) >= 0 {
+	if s.textOnly && (bytes.IndexByte(p[:min(len(p), 16)], 0) >= 0 || bytes.HasPrefix(p, []byte("%PDF-"))) {
 		return 0, errors.New("not plain text, so it needs a file of its own; use -o")
 	}
 	s.textOnly = s.textOnly && len(p) == 0
@@ -105,6 +113,7 @@ type maskedFile struct {
 	Path   string `json:"path"`
 	Output string `json:"output"`
 	api.Report
+	Unhandled []batch.Unhandled `json:"unhandled,omitempty"` // with their flags
 }
 
 func maskToFiles(ctx context.Context, env *console.Env, files *batch.Batch, how api.MaskOptions, opts maskOptions, several bool) error {
@@ -137,7 +146,8 @@ func maskToFiles(ctx context.Context, env *console.Env, files *batch.Batch, how 
 		if err != nil || !env.JSON {
 			return report, err
 		}
-		return report, in.InTurn(func() error { return show(maskedFile{files.Shown[in.Index], plan.Shown(in.Index), report}) })
+		result := maskedFile{files.Shown[in.Index], plan.Shown(in.Index), report, batch.LeftIn(report).Unhandled}
+		return report, in.InTurn(func() error { return show(result) })
 	})
 }
 

@@ -23,8 +23,9 @@ func newScan(env *console.Env) *cobra.Command {
 		Use:   "scan [PATH...]",
 		Short: "Say where the identifiers are in files, folders or stdin",
 		Long: `Say where the identifiers are in files and folders or, with no path, in stdin.
-Prints path:line:column (or the sheet and cell), the kind and the status.
-Names, addresses and dates are not looked for.`,
+Prints path:line:column (or the cell, page or record), the kind and the status.
+Names, dates and addresses are looked for only with --kinds personal.
+With --column, a value that its rule would change is found too.`,
 		Example: "  sigilo scan notes.txt\n  sigilo scan --check to-share --exclude .git",
 		Args:    cobra.ArbitraryArgs,
 	}
@@ -42,7 +43,12 @@ func scan(ctx context.Context, env *console.Env, paths []string, opts scanOption
 	if err != nil {
 		return err
 	}
-	files.Strict = opts.check
+	if err := files.MatchTitles(ctx, &opts.FindOptions); err != nil {
+		return err
+	}
+	if files.Strict = opts.check; opts.check {
+		files.Left = func(i int, columns batch.LeftColumns) error { return printLeft(env, files, i, columns) }
+	}
 	found := false
 	err = files.Scan(ctx, opts.ScanOptions, func(i int, finding api.Finding) error {
 		found = true
@@ -62,10 +68,27 @@ func scan(ctx context.Context, env *console.Env, paths []string, opts scanOption
 	return nil
 }
 
+// printLeft says which columns a check passed over: to a person, or on a line of --json.
+func printLeft(env *console.Env, files *batch.Batch, i int, columns batch.LeftColumns) error {
+	switch {
+	case env.JSON && !env.Selecting():
+		return env.PrintJSON(struct {
+			Path string `json:"path"`
+			batch.LeftColumns
+		}{files.Shown[i], columns})
+	case env.JSON || console.IsTerminal(env.Stderr):
+		return files.NoteLeft(i, columns)
+	}
+	return nil
+}
+
 func printFinding(env *console.Env, path string, f api.Finding) error {
-	place := path + ":" + f.Part
+	place := path
+	if f.Part != "" {
+		place += ":" + f.Part
+	}
 	if f.Position != nil {
-		place = fmt.Sprintf("%s:%d:%d", path, f.Line, f.Column)
+		place += fmt.Sprintf(":%d:%d", f.Line, f.Column)
 	}
 	columns := []string{place, string(f.Kind), string(f.Status)}
 	if f.Value != "" {

@@ -69,7 +69,7 @@ func TestReportFitsATrailer(t *testing.T) {
 	opts := api.MaskOptions{FindOptions: api.FindOptions{Kinds: []api.Kind{api.KindAll}}}
 	output, report := masked(t, office(t, "word/document.xml", parts), opts)
 	text := must(json.Marshal(report))
-	if len(text) > 2000 || leak.Match(text) || report.Uninspected[len(report.Uninspected)-1] != "and 38 more" {
+	if len(text) > 2500 || leak.Match(text) || report.Uninspected[len(report.Uninspected)-1] != fmt.Sprintf("and %d more", 51-len(report.Uninspected)) {
 		t.Errorf("got %d bytes: %s", len(text), text)
 	}
 	if leak.MatchString(output) {

@@ -13,7 +13,7 @@ import (
 // ScanFiles scans each file of a tar archive in turn. A file that is refused does
 // not stop the others.
 func ScanFiles(ctx context.Context, src io.Reader, opts api.ScanOptions, emit func(api.FileScan) error) (none api.Empty, err error) {
-	if _, err := newFinder(opts.FindOptions); err != nil {
+	if _, err := newJob(opts.FindOptions); err != nil {
 		return none, err
 	}
 	archive := tar.NewReader(bufio.NewReaderSize(src, 64<<10))

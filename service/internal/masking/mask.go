@@ -6,26 +6,37 @@ package masking
 
 import (
 	"context"
-	"fmt"
 	"io"
-	"strings"
+	"slices"
 
 	"example.com/sigilo.git/sdk/api"
 	"example.com/sigilo.git/service/internal/ident"
 	"example.com/sigilo.git/service/internal/masking/decode"
 	"example.com/sigilo.git/service/internal/masking/document"
+	"example.com/sigilo.git/service/internal/masking/document/column"
 	"example.com/sigilo.git/service/internal/masking/document/stream"
 	"example.com/sigilo.git/service/internal/masking/find"
 )
 
 // Count counts the findings in a file.
 func Count(ctx context.Context, src io.Reader, opts api.FindOptions) (api.Report, error) {
-	return run(ctx, &stream.Job{}, opts, nil, src)
+	job, err := newJob(opts)
+	if err != nil {
+		return api.Report{}, err
+	}
+	report, err := run(ctx, job, opts, nil, src)
+	report.Missing = safeTitles(job.Plan.Missing())
+	return report, err
 }
 
 // Scan hands each finding in a file to emit, in order.
 func Scan(ctx context.Context, src io.Reader, opts api.ScanOptions, emit func(api.Finding) error) (api.Report, error) {
-	return run(ctx, &stream.Job{Emit: emit, Reveal: opts.Reveal}, opts.FindOptions, nil, src)
+	job, err := newJob(opts.FindOptions)
+	if err != nil {
+		return api.Report{}, err
+	}
+	job.Emit, job.Reveal = emit, opts.Reveal
+	return run(ctx, job, opts.FindOptions, nil, src)
 }
 
 // A Masker masks files. The zero value serves the styles that need no key.
@@ -42,14 +53,30 @@ type Masker struct {
 // was given is incomplete, and must be thrown away.
 func (m Masker) Mask(ctx context.Context, dst io.Writer, src io.Reader, opts api.MaskOptions) (api.Report, error) {
 	// Options come first, so that a mistyped one makes no key.
-	if _, err := newFinder(opts.FindOptions); err != nil {
-		return api.Report{}, err
-	}
-	placeholder, err := m.speller(ctx, opts.Style)
+	job, err := newJob(opts.FindOptions)
 	if err != nil {
 		return api.Report{}, err
 	}
-	return run(ctx, &stream.Job{Placeholder: placeholder}, opts.FindOptions, dst, src)
+	if job.Placeholder, err = m.speller(ctx, opts.Style); err != nil {
+		return api.Report{}, err
+	}
+	job.Keyed = opts.Style == api.StylePseudonym || opts.Style == api.StylePatient
+	if job.Plan.Uses(column.Pseudonym) {
+		letters, err := m.Pseudonyms(ctx)
+		if err != nil {
+			return api.Report{}, err
+		}
+		job.Pseudonym = wholePseudonym(letters)
+	}
+	if opts.OptionalColumns || len(job.Plan.Missing()) == 0 {
+		return run(ctx, job, opts.FindOptions, dst, src)
+	}
+	held := &gate{ctx: ctx, dst: dst, rules: job.Plan.Rules}
+	report, err := run(ctx, job, opts.FindOptions, held, src)
+	if err == nil {
+		err = held.open()
+	}
+	return report, err
 }
 
 // Text redacts the CPFs and CNS in plain text, and says how many there were.
@@ -62,41 +89,28 @@ func Text(s string) (masked string, findings int) {
 	return string(decode.Apply(nil, text, edits)), len(found)
 }
 
-func newFinder(opts api.FindOptions) (*find.Finder, error) {
-	switch opts.Format {
-	case "", api.FormatAuto, api.FormatText, api.FormatCSV, api.FormatJSON:
-		return find.New(opts)
+// newJob checks the options, and returns a job that counts.
+func newJob(opts api.FindOptions) (*stream.Job, error) {
+	if opts.Format != "" && !slices.Contains(opts.Format.Enum(), string(opts.Format)) {
+		return nil, api.Invalidf("format", "unknown format; use auto, text, csv or json")
 	}
-	return nil, api.Invalidf("format", "unknown format; use auto, text, csv or json")
+	finder, err := find.New(opts)
+	if err != nil {
+		return nil, err
+	}
+	rules, err := column.Parse(opts.Columns, finder.Kinds())
+	if err != nil {
+		return nil, err
+	}
+	return &stream.Job{Searcher: decode.Searcher{Finder: finder}, Plan: rules.NewPlan()}, nil
 }
 
 func run(ctx context.Context, job *stream.Job, opts api.FindOptions, dst io.Writer, src io.Reader) (api.Report, error) {
-	var err error
-	if job.Searcher.Finder, err = newFinder(opts); err != nil {
+	if err := document.Process(ctx, job, opts, dst, src); err != nil {
 		return api.Report{}, err
 	}
-	if err := document.Process(ctx, job, opts.Format, dst, src); err != nil {
-		return api.Report{}, err
+	if missing := job.Plan.Missing(); len(missing) > 0 && !opts.OptionalColumns {
+		return api.Report{}, noSuchColumn(missing, "")
 	}
-	return api.Report{Counts: job.Counts(), Uninspected: shorten(job.Uninspected)}, nil
-}
-
-// shorten fits a list of names into an HTTP trailer: 2 KB of JSON with the
-// counts, and no character that a header or a terminal would act on.
-func shorten(names []string) []string {
-	const maxNames, maxName = 12, 100
-	var short []string
-	for _, name := range names[:min(len(names), maxNames)] {
-		name = strings.Map(func(r rune) rune {
-			if r < ' ' || r > '~' || strings.ContainsRune(`"\<>&`, r) {
-				return '?'
-			}
-			return r
-		}, name)
-		short = append(short, name[:min(len(name), maxName)])
-	}
-	if rest := len(names) - maxNames; rest > 0 {
-		short = append(short, fmt.Sprintf("and %d more", rest))
-	}
-	return short
+	return newReport(job), nil
 }

@@ -25,13 +25,19 @@ type outcome struct {
 	code     api.Code
 }
 
-func pass(t testing.TB, src io.Reader, format api.Format, blockSize int) (o outcome) {
+func pass(t testing.TB, src io.Reader, format api.Format, blockSize int) outcome {
+	return passWith(t, src, api.FindOptions{Format: format}, blockSize)
+}
+
+func passWith(t testing.TB, src io.Reader, opts api.FindOptions, blockSize int) (o outcome) {
 	var out bytes.Buffer
-	job := &stream.Job{Placeholder: stream.Redact, BlockSize: blockSize, Reveal: true, Emit: func(f api.Finding) error {
+	job := must(newJob(opts))
+	job.Placeholder, job.BlockSize, job.Reveal = stream.Redact, blockSize, true
+	job.Emit = func(f api.Finding) error {
 		o.findings = append(o.findings, f)
 		return nil
-	}}
-	report, err := run(t.Context(), job, api.FindOptions{Format: format}, &out, src)
+	}
+	report, err := run(t.Context(), job, opts, &out, src)
 	if err != nil {
 		if api.CodeOf(err) == "" {
 			t.Fatalf("an error without a code: %v", err)

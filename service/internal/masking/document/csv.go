@@ -3,6 +3,7 @@ package document
 import (
 	"bytes"
 
+	"example.com/sigilo.git/service/internal/masking/document/column"
 	"example.com/sigilo.git/service/internal/masking/document/field"
 	"example.com/sigilo.git/service/internal/masking/document/stream"
 	"example.com/sigilo.git/service/internal/masking/document/table"
@@ -17,18 +18,28 @@ const shortCell = 64
 
 // readCSV searches each cell alone, so that neighbours never read as one number.
 // No placeholder holds a separator, so no cell needs quoting anew. The first row
-// starts at the given column.
-func readCSV(in *stream.Stream, separator byte, column int) {
+// may start at the second column.
+func readCSV(in *stream.Stream, separator byte, head []byte, whole bool) {
+	index := table.FirstColumn(head, separator, whole)
+	titles := newCSVTitles(in, separator, table.Rows(head, separator, whole))
+	defer titles.end()
 	stops := "\r\n" + string(separator)
 	skimmer, endsCell := in.Job().Searcher.NewSkimmer(stops), stream.NewByteSet(stops)
 	columns := table.NewColumns(&in.Job().Names)
 	value := in.NewValue()
 	row := rowCheck{start: in.Offset()}
 
-	for {
+	for startsRow := true; ; {
+		if startsRow && titles.active {
+			titles.lookAhead()
+		}
 		rest := in.Peek(2)
-		if len(rest) == 0 {
+		if startsRow = false; len(rest) == 0 {
 			return
+		}
+		var under *column.Column
+		if titles.active {
+			under = titles.Column(index)
 		}
 		quoted := 0
 		if rest[0] == '"' || rest[0] == ' ' && separator != ' ' && len(rest) > 1 && rest[1] == '"' {
@@ -41,7 +52,7 @@ func readCSV(in *stream.Stream, separator byte, column int) {
 			n += endsCell.Span(rest[n:])
 		}
 		if n+1 >= len(rest) && !in.AtEOF() { // the cell or its line end may go on
-			if n < maxQuoted {
+			if n < maxQuoted || under.Rule() != column.Search {
 				in.Peek(2*len(rest) + 1)
 				continue
 			}
@@ -50,30 +61,31 @@ func readCSV(in *stream.Stream, separator byte, column int) {
 		}
 
 		cell, skipped := table.Trim(rest[:n])
-		value.Named = columns.Cell(column, cell)
+		value.Named = columns.Cell(index, cell)
 		switch start := in.Offset() + int64(skipped); {
+		case under != nil && titles.take(under, value, rest[:n], cell):
 		case empty && value.Named == 0:
 		case quoted > 0 && bytes.Contains(cell, doubledQuote):
 			searchQuoted(value, cell, start)
 		default:
 			value.Search(cell, start)
 		}
-		row.fits = row.fits || columns.Kinds(column) != 0 && (len(cell) == 0 || field.Plausible(cell))
+		row.fits = row.fits || columns.Kinds(index) != 0 && (len(cell) == 0 || field.Plausible(cell))
 		if row.continued {
 			row.start, row.continued = in.Offset()+int64(n), false
 		}
 
 		if n < len(rest) && rest[n] == separator {
-			column++
+			index++
 			in.Skip(n + 1)
 			continue
 		}
 		if bytes.HasPrefix(rest[n:], []byte("\r\n")) {
 			n++
 		}
-		row.end(in, cell, min(n+1, len(rest)), column > 0)
+		row.end(in, cell, min(n+1, len(rest)), index > 0)
 		columns.EndRow()
-		column = 0
+		index, startsRow = 0, true
 	}
 }
 

@@ -7,12 +7,14 @@ package document
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
 
 	"example.com/sigilo.git/sdk/api"
 	"example.com/sigilo.git/service/internal/ident/charset"
+	"example.com/sigilo.git/service/internal/masking/document/dbf"
 	"example.com/sigilo.git/service/internal/masking/document/fixed"
 	"example.com/sigilo.git/service/internal/masking/document/markup"
 	"example.com/sigilo.git/service/internal/masking/document/office"
@@ -27,15 +29,18 @@ const headSize = 64 << 10
 
 // Process does a job on the file in src. If dst is not nil, the masked file goes
 // there.
-func Process(ctx context.Context, job *stream.Job, format api.Format, dst io.Writer, src io.Reader) error {
-	return file{job: job, format: format}.process(ctx, dst, src)
+func Process(ctx context.Context, job *stream.Job, opts api.FindOptions, dst io.Writer, src io.Reader) error {
+	return file{job: job, format: opts.Format, isOneOfSeveral: opts.OptionalColumns, used: &budget{}}.process(ctx, dst, src)
 }
 
 type file struct {
-	job    *stream.Job
-	format api.Format
-	depth  int        // the layers of gzip around it
-	upload *gunzipper // the outermost of those
+	job            *stream.Job
+	isOneOfSeveral bool
+	format         api.Format
+	depth          int        // the layers of gzip around it
+	upload         *gunzipper // the outermost of those
+	nesting        int        // the archives and mails around it
+	used           *budget
 }
 
 func (f file) process(ctx context.Context, dst io.Writer, src io.Reader) error {
@@ -45,7 +50,13 @@ func (f file) process(ctx context.Context, dst io.Writer, src io.Reader) error {
 		return err
 	}
 	if sniff.IsPDF(head) {
+		if err := f.job.Plan.Columnless(); err != nil {
+			return err
+		}
 		return pdf.Process(ctx, f.job, dst, in)
+	}
+	if dbf.Is(head) {
+		return cmp.Or(dbf.Process(ctx, f.job, dst, in), f.checkColumns())
 	}
 	container, err := sniff.Kind(head)
 	switch {
@@ -54,18 +65,32 @@ func (f file) process(ctx context.Context, dst io.Writer, src io.Reader) error {
 	case container == sniff.Gzip:
 		return f.gzip(ctx, dst, in)
 	case container == sniff.Zip:
-		return office.Process(ctx, f.job, dst, in)
+		return f.zip(ctx, dst, in)
 	}
 	text := stream.New(ctx, f.job, dst, in)
-	f.read(text)
+	f.read(ctx, text)
 	err = text.Close()
 	if what := text.Unread(); what != "" {
 		f.job.NotInspected(what)
 	}
-	return err
+	return cmp.Or(err, f.checkColumns())
 }
 
-func (f file) read(in *stream.Stream) {
+// checkColumns refuses a file that has been read, if the rules did not fit it.
+func (f file) checkColumns() error {
+	plan := f.job.Plan
+	if !plan.HasColumns() {
+		return plan.Columnless()
+	}
+	// The only file must have every title, which the caller checks. A count lets nothing out.
+	if title, ok := plan.Lacks(); ok && (f.nesting > 0 || f.isOneOfSeveral) && (f.job.Emit != nil || f.job.Placeholder != nil) {
+		return api.Errorf(api.CodeUnreadable,
+			"it has no column %q, and may have those values under another title, or under none; give its own columns rules too", f.job.SafeName(title))
+	}
+	return nil
+}
+
+func (f file) read(ctx context.Context, in *stream.Stream) {
 	if bytes.HasPrefix(in.Peek(len(charset.BOM)), []byte(charset.BOM)) {
 		in.Skip(len(charset.BOM))
 	}
@@ -73,21 +98,43 @@ func (f file) read(in *stream.Stream) {
 	whole := len(head) <= headSize
 	head = head[:min(len(head), headSize)]
 
-	if bytes.Contains(head, []byte("Content-Transfer-Encoding: base64")) { // an e-mail, however short
+	guesses := f.format == "" || f.format == api.FormatAuto
+	if guesses && isMail(head) {
+		if refuseColumnless(in); in.Err() == nil {
+			f.readMail(ctx, in)
+		}
+		return
+	}
+	if bytes.Contains(head, []byte("Content-Transfer-Encoding: base64")) { // a piece of a mail, however short
 		in.NoteBase64()
 	}
 
 	switch f.format {
 	case api.FormatText:
+		refuseColumnless(in)
 		in.Prose()
 	case api.FormatJSON:
 		readJSON(in)
 	case api.FormatCSV:
-		separator, _ := table.Separator(head, whole)
-		readCSV(in, separator, table.FirstColumn(head, separator, whole))
+		separator, fit := table.Separator(head, whole)
+		if byTitles, ok := titledTable(in, head, whole); ok && fit != table.Headed {
+			separator = byTitles
+		}
+		readCSV(in, separator, head, whole)
 	default:
 		readGuessed(in, head, whole)
 	}
+}
+
+// refuseColumnless ends the reading of a text that has no columns, if it must have some.
+func refuseColumnless(in *stream.Stream) { in.Fail(in.Job().Plan.Columnless()) }
+
+// titledTable returns the separator of a table that has a title for the plan to act on.
+func titledTable(in *stream.Stream, head []byte, whole bool) (separator byte, ok bool) {
+	if plan := in.Job().Plan; plan.Active() {
+		return table.SeparatorByTitles(plan, head, whole)
+	}
+	return 0, false
 }
 
 // readGuessed reads a text in the format that its head suggests. The guess may
@@ -99,32 +146,45 @@ func readGuessed(in *stream.Stream, head []byte, whole bool) {
 		in.Crosscheck(`",\`, nil)
 		readJSON(in)
 	case office.IsFlatDocument(head):
+		refuseColumnless(in)
 		office.ReadFlatDocument(in)
 	case markup.IsXML(head):
+		refuseColumnless(in)
 		in.Crosscheck(`<>&"'=`, markup.Speller(job))
 		markup.Read(in)
 	case isHL7(head):
+		refuseColumnless(in)
 		in.Crosscheck(`|^~&\`, nil)
 		readHL7(in)
 	case isSQL(head):
 		in.Crosscheck("'\"`,()\t\\", nil)
 		readSQL(in, head)
-	case fixed.Is(head, job.Searcher.Finder.Kinds()):
-		fixed.Read(in)
 	default:
 		readTableOrProse(in, head, whole)
 	}
 }
 
 func readTableOrProse(in *stream.Stream, head []byte, whole bool) {
-	switch separator, fit := table.Separator(head, whole); {
+	byTitles, titled := titledTable(in, head, whole)
+	if !titled && fixed.Is(head, in.Job().Searcher.Finder.Kinds()) {
+		refuseColumnless(in)
+		fixed.Read(in)
+		return
+	}
+	separator, fit := table.Separator(head, whole)
+	if titled && fit != table.Headed {
+		separator, fit = byTitles, table.Headed
+	}
+	switch {
 	case fit != table.Headed && isAligned(head, &in.Job().Names): // which may have a comma on every line
+		refuseColumnless(in)
 		in.Crosscheck("", nil)
 		readAligned(in)
 	case fit != table.None:
 		in.Crosscheck(string(separator)+`"`, nil)
-		readCSV(in, separator, table.FirstColumn(head, separator, whole))
+		readCSV(in, separator, head, whole)
 	default:
+		refuseColumnless(in)
 		in.Prose()
 	}
 }

@@ -43,6 +43,9 @@ func (f file) gzip(ctx context.Context, dst io.Writer, src io.Reader) error {
 		src = io.MultiReader(bytes.NewReader(start), src)
 	}
 	in := &gunzipper{ctx: ctx, job: f.job, packed: watchedReader{src: src}}
+	if f.nesting > 0 {
+		in.used = f.used
+	}
 	f.upload = cmp.Or(f.upload, in)
 	in.upload = f.upload
 	in.buffer = bufio.NewReaderSize(&in.packed, 64<<10)
@@ -71,6 +74,7 @@ type gunzipper struct {
 	member   gzip.Reader
 	inside   bool // of a member
 	unpacked int64
+	used     *budget // nil unless it is within another file
 }
 
 func (g *gunzipper) Read(p []byte) (n int, err error) {
@@ -82,6 +86,9 @@ func (g *gunzipper) Read(p []byte) (n int, err error) {
 	used := g.upload.packed.size - int64(g.upload.buffer.Buffered())
 	if g.unpacked += int64(n); g.unpacked > freeExpansion+maxExpansion*used {
 		return 0, api.Errorf(api.CodeTooLarge, "the gzip data unpacks to over %d times its size; unpack it first", maxExpansion)
+	}
+	if g.used != nil {
+		err = cmp.Or(g.used.spend(0, int64(n)), err)
 	}
 	return n, err
 }

@@ -30,6 +30,8 @@ var (
 func readHL7(in *stream.Stream) {
 	const lookAhead = 256
 	value := in.NewValue()
+	in.TrustTitles()
+	var place hl7Place
 	for rest := in.Peek(lookAhead); len(rest) > 0; rest = in.Peek(lookAhead) {
 		if n := endsComponent.Span(rest); n > 0 {
 			value.Take(n)
@@ -45,10 +47,15 @@ func readHL7(in *stream.Stream) {
 					value.Settle()
 				}
 			}
+			if len(value.Text()) > 0 {
+				value.Named |= place.column(in.Job().Plan, value.Text()).Named(value.Text())
+			}
+			place.pass(value.Text(), rest[0])
 			value.End()
 			in.Skip(1)
 		}
 	}
+	value.Named = place.column(in.Job().Plan, value.Text()).Named(value.Text())
 }
 
 // identifierType reads what follows an identifier: in 123^^^CPF, or in

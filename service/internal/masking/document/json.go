@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"example.com/sigilo.git/service/internal/ident"
+	"example.com/sigilo.git/service/internal/masking/document/column"
 	"example.com/sigilo.git/service/internal/masking/document/field"
 	"example.com/sigilo.git/service/internal/masking/document/sniff"
 	"example.com/sigilo.git/service/internal/masking/document/stream"
@@ -18,6 +19,7 @@ import (
 type jsonReader struct {
 	in    *stream.Stream
 	names *field.Names
+	plan  *column.Plan
 	value *stream.Value
 	stack []jsonFrame
 	top   jsonFrame
@@ -32,6 +34,8 @@ type jsonFrame struct {
 	key              field.Role  // of the current member
 	row, header      bool        // of a table
 	index            int         // of the current item
+	within, keys     column.Nest // of the container, and of its current member
+	isType           bool        // that member is FHIR's resourceType
 }
 
 var (
@@ -40,7 +44,10 @@ var (
 )
 
 func readJSON(in *stream.Stream) {
-	r := jsonReader{in: in, names: &in.Job().Names, value: in.NewValue()}
+	r := jsonReader{in: in, names: &in.Job().Names, plan: in.Job().Plan, value: in.NewValue()}
+	r.abandon()
+	in.TrustTitles()
+	hasRules := r.plan.Any()
 	for rest := in.Peek(2); len(rest) > 0; rest = in.Peek(2) {
 		switch b := rest[0]; {
 		case b == ' ' || b == '\t' || b == '\r':
@@ -55,12 +62,18 @@ func readJSON(in *stream.Stream) {
 				in.FailTooDeep()
 				return
 			}
+			r.plan.Start()
+			keys := r.nest()
+			if t := keys.Title; t != nil && t.Weak && t.Kind == ident.Date { // "data" is English too
+				keys.Title = nil
+			}
 			r.stack = append(r.stack, r.top)
-			r.top = jsonFrame{object: b == '{', wantsKey: b == '{', outer: r.named()}
+			r.top = jsonFrame{object: b == '{', wantsKey: b == '{', outer: r.named(), within: keys, keys: keys}
 			if b == '[' {
 				r.openList(&r.stack[len(r.stack)-1])
 			}
 			in.Skip(1)
+		case hasRules && (b == '"' || len(r.stack) == 0 || !endsBare[b]) && r.takeRuled():
 		case b == '"':
 			r.readString()
 		case len(r.stack) == 0:
@@ -80,7 +93,12 @@ func readJSON(in *stream.Stream) {
 }
 
 // abandon gives up on a record that was cut short, so that the next starts afresh.
-func (r *jsonReader) abandon() { r.stack, r.top, r.table = r.stack[:0], jsonFrame{}, jsonTable{} }
+func (r *jsonReader) abandon() {
+	r.stack, r.top, r.table = r.stack[:0], jsonFrame{}, jsonTable{}
+	if stray := r.plan.Look(nil); stray.Rule().Removes() { // what is under no key is one of the others
+		r.top.keys.Rule = stray
+	}
+}
 
 // named returns the kinds that the next value is named for.
 func (r *jsonReader) named() ident.Kinds {
@@ -110,7 +128,8 @@ func (r *jsonReader) readString() {
 			return
 		}
 	}
-	closed := r.gatherString()
+	r.value.Named = 0
+	closed := readEscaped(in, r.value.TakeAs)
 	after := in.Peek(siblingRange)
 	r.learn(r.value.Text(), after)
 	r.value.End()
@@ -128,11 +147,11 @@ func isPlain(text []byte) bool {
 	return bytes.IndexByte(text, '\\') < 0 && bytes.IndexByte(text, '\n') < 0
 }
 
-// gatherString decodes a string into r.value. It reports false if the line
-// ended first.
-func (r *jsonReader) gatherString() (closed bool) {
-	in := r.in
-	r.value.Named = 0
+// A taker takes some text, and passes over the bytes of the stream that spell it.
+type taker func(text []byte, size int)
+
+// readEscaped decodes the rest of a string. It reports false if the line ended first.
+func readEscaped(in *stream.Stream, take taker) (closed bool) {
 	var char [utf8.UTFMax]byte
 	for rest := in.Peek(6); len(rest) > 0; rest = in.Peek(6) {
 		switch rest[0] {
@@ -143,9 +162,10 @@ func (r *jsonReader) gatherString() (closed bool) {
 			return false
 		case '\\':
 			c, n := unescape(rest)
-			r.value.TakeAs(utf8.AppendRune(char[:0], c), n)
+			take(utf8.AppendRune(char[:0], c), n)
 		default:
-			r.value.Take(endsPlain.Span(rest))
+			n := endsPlain.Span(rest)
+			take(rest[:n], n)
 		}
 	}
 	return false
@@ -195,6 +215,7 @@ func (r *jsonReader) learn(text, after []byte) {
 	top := &r.top
 	if top.wantsKey {
 		top.key, r.value.Named = r.names.Role(text), 0
+		top.keys, top.isType = top.within.Under(r.plan.Look(text)), string(text) == "resourceType"
 		return
 	}
 	switch {
@@ -205,5 +226,5 @@ func (r *jsonReader) learn(text, after []byte) {
 	case top.key.Attachment && sniff.IsBase64(text):
 		r.in.NoteBase64()
 	}
-	r.value.Named = r.named() | r.cell(text)
+	r.value.Named = r.named() | r.cell(text) | r.personal(text)
 }

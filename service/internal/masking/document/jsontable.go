@@ -13,7 +13,12 @@ type jsonTable struct {
 	depth   int  // of the container that holds both, past which the titles end
 	titled  bool // one of them names a kind
 	hadRows bool
+
+	header *table.Header
+	rows   int // that it was shown
 }
+
+const rowsBeforeTitles = "JSON rows that come before their titles"
 
 // openList gives a list that has just opened its part in a table.
 func (r *jsonReader) openList(outer *jsonFrame) {
@@ -27,7 +32,10 @@ func (r *jsonReader) openList(outer *jsonFrame) {
 			*t = jsonTable{columns: table.NewColumns(r.names), depth: max(1, len(r.stack)-2)}
 		}
 		r.top.row, t.hadRows = true, true
+	default:
+		return
 	}
+	r.lookAhead()
 }
 
 // closeContainer ends the row, the header or the table that the open container is.
@@ -41,7 +49,7 @@ func (r *jsonReader) closeContainer() {
 		t.titled = t.columns.Titled()
 	}
 	if r.top.header && t.titled && t.hadRows {
-		r.in.Job().NotInspected("JSON rows that come before their titles")
+		r.in.Job().NotInspected(rowsBeforeTitles)
 	}
 	if len(r.stack) <= t.depth {
 		*t = jsonTable{}

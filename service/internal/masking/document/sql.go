@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/sigilo.git/service/internal/ident"
+	"example.com/sigilo.git/service/internal/masking/document/column"
 	"example.com/sigilo.git/service/internal/masking/document/field"
 	"example.com/sigilo.git/service/internal/masking/document/stream"
 	"example.com/sigilo.git/service/internal/masking/lazy"
@@ -36,18 +37,22 @@ const maxTitles = 1 << 14
 // table's columns and give its rows.
 type sqlReader struct {
 	in      *stream.Stream
+	plan    *column.Plan
 	value   *stream.Value
 	name    *stream.Value
-	isMySQL bool                     // a backslash escapes, and "…" is a string
-	tables  map[string][]ident.Kinds // by CREATE TABLE, for rows that name no columns
+	isMySQL bool                   // a backslash escapes, and "…" is a string
+	tables  map[string][]sqlColumn // by CREATE TABLE, for rows that name no columns
 
 	// The current statement.
 	verb, table   string
+	isTable       bool   // the verb is about one
 	last          []byte // word or name, in lower case
-	columns       []ident.Kinds
+	subject       []byte // the last of those that may be a column
+	columns       []sqlColumn
 	depth, column int
 	listed        bool // the list of columns has gone by
 	inRows        bool // VALUES has
+	pastRows      bool // and its rows too
 }
 
 var (
@@ -59,29 +64,35 @@ var (
 
 func readSQL(in *stream.Stream, head []byte) {
 	const longestWord = 2 * maxSQLWord
-	r := sqlReader{in: in, value: in.NewValue(), name: in.NewValue(), isMySQL: mysqlSigns().Match(head), tables: map[string][]ident.Kinds{}}
-	r.name.Spell = stream.KindOnly
+	r := sqlReader{in: in, plan: in.Job().Plan, value: in.NewValue(), name: in.NewValue(), isMySQL: mysqlSigns().Match(head), tables: map[string][]sqlColumn{}}
+	r.name.Spell, r.name.Ignore = stream.KindOnly, ident.Personal
+	in.TrustTitles()
+	hasRules := r.plan.Any()
 	for rest := in.Peek(longestWord); len(rest) > 0; rest = in.Peek(longestWord) {
 		r.value.Named = 0
 		switch b := rest[0]; {
+		case hasRules && r.takeRuled(b):
+			r.last = r.last[:0]
 		case b == '\'' || b == '"' && r.isMySQL:
 			r.value.Named = r.named()
-			r.readQuoted(r.value, b, r.isMySQL || string(r.last) == "e")
-			r.value.End()
+			readQuoted(in, b, r.isMySQL || string(r.last) == "e", r.value.TakeAs)
+			r.endLiteral(r.columnOfNext())
 			r.last = r.last[:0]
 		case b == '"' || b == '`':
-			r.readQuoted(r.name, b, false)
+			readQuoted(in, b, false, r.name.TakeAs)
 			r.learn(r.name.Text())
 			r.name.End()
 		case bytes.HasPrefix(rest, []byte("--")), b == '#' && r.isMySQL, b == '\\':
 			r.value.TakeUntil(lineEnds)
 			r.value.End()
 		case bytes.HasPrefix(rest, []byte("/*")):
-			r.readEnclosed(2, []byte("*/"))
+			readEnclosed(in, 2, []byte("*/"), r.value.TakeAs)
+			r.value.End()
 		case b == '$' && dollarQuote().Match(rest[:min(len(rest), 64)]):
 			tag := slices.Clone(dollarQuote().Find(rest))
 			r.value.Named = r.named()
-			r.readEnclosed(len(tag), tag)
+			readEnclosed(in, len(tag), tag, r.value.TakeAs)
+			r.endLiteral(r.columnOfNext())
 		case endsSQLWord[b]:
 			in.Skip(1)
 			r.punctuate(b)
@@ -91,11 +102,17 @@ func readSQL(in *stream.Stream, head []byte) {
 	}
 }
 
-// named returns the kinds that the next literal is named for: by its column, or
+// endLiteral searches a string in a column.
+func (r *sqlReader) endLiteral(c sqlColumn) {
+	r.value.Named |= c.Named(r.value.Text())
+	r.value.End()
+}
+
+// named returns the identifiers that the next literal is named for: by its column, or
 // by the name that it is compared with.
 func (r *sqlReader) named() ident.Kinds {
 	if r.inRows && r.depth > 0 && r.column < len(r.columns) {
-		return r.columns[r.column]
+		return r.columns[r.column].IDs
 	}
 	return r.in.Job().Names.Role(r.last).Kinds
 }
@@ -125,7 +142,7 @@ func (r *sqlReader) readWord(rest []byte) {
 
 func (r *sqlReader) searchNumber(number []byte) {
 	if r.inRows || field.Plausible(number) { // in KEY (cpf(100)), it is a length
-		r.value.Named = r.named()
+		r.value.Named = r.named() | r.columnOfNext().Named(number)
 	}
 	r.value.SearchNumber(number, r.in.Offset(), '\'', r.inRows)
 	r.last = r.last[:0]
@@ -136,19 +153,31 @@ func (r *sqlReader) learn(word []byte) {
 	if len(word) > maxSQLWord {
 		return
 	}
-	r.last = append(r.last[:0], bytes.ToLower(word)...)
+	lower := bytes.ToLower(word)
+	if r.verb == "create" && r.depth == 1 && r.column < len(r.columns) {
+		r.columns[r.column].declare(string(lower), string(r.last))
+	}
+	if r.last = append(r.last[:0], lower...); !isComparison(string(lower)) {
+		r.subject = lower
+	}
 	switch isValues := string(r.last) == "values" || string(r.last) == "value"; {
 	case r.verb == "":
 		r.verb = string(r.last)
 	case r.inRows:
+		r.pastRows = r.pastRows || r.depth == 0 && string(r.last) != "row"
+	case r.verb == "update" || r.verb == "delete":
+		if r.table == "" && string(r.last) != "from" && string(r.last) != "only" {
+			r.table = string(r.last)
+		}
 	case r.depth == 0 && isValues:
 		if r.inRows = true; !r.listed {
 			r.columns = r.tables[r.table]
 		}
 	case r.depth == 0 && !r.listed && string(r.last) != "from" && string(r.last) != "stdin":
 		r.table = string(r.last)
-	case r.depth == 1 && !r.listed && r.column == len(r.columns) && r.column < maxTitles: // an item's first word is its name
-		r.columns = append(r.columns, r.in.Job().Names.Role(word).Kinds)
+		r.isTable = r.isTable || r.table == "table" || r.table == "into"
+	case r.depth == 1 && !r.listed && (r.isTable && r.verb != "alter" || r.verb == "copy") && r.column == len(r.columns) && r.column < maxTitles: // an item's first word is its name
+		r.columns = append(r.columns, r.newColumn(word))
 	}
 }
 
@@ -172,8 +201,8 @@ func (r *sqlReader) punctuate(b byte) {
 }
 
 func (r *sqlReader) endStatement() {
-	switch named := slices.ContainsFunc(r.columns, func(k ident.Kinds) bool { return k != 0 }); {
-	case r.verb == "create" && named && len(r.tables) < maxTitles:
+	switch {
+	case r.verb == "create" && r.isTable && len(r.columns) > 0 && len(r.tables) < maxTitles:
 		r.tables[r.table] = r.columns
 	case r.verb == "copy" && string(r.last) == "stdin":
 		if !r.listed {
@@ -181,25 +210,27 @@ func (r *sqlReader) endStatement() {
 		}
 		r.readCopied()
 	}
-	*r = sqlReader{in: r.in, value: r.value, name: r.name, isMySQL: r.isMySQL, tables: r.tables, last: r.last[:0]}
+	*r = sqlReader{in: r.in, plan: r.plan, value: r.value, name: r.name, isMySQL: r.isMySQL, tables: r.tables, last: r.last[:0]}
 }
 
 // readCopied reads the rows below COPY … FROM stdin. Their backslashes are left to
 // the decoding of values.
 func (r *sqlReader) readCopied() {
-	in, column := r.in, 0
+	in, index := r.in, 0
 	for rest := in.Peek(3); len(rest) > 0; rest = in.Peek(3) {
-		if column == 0 && bytes.HasPrefix(rest, []byte(`\.`)) && (len(rest) == 2 || rest[2] <= ' ') {
+		if index == 0 && bytes.HasPrefix(rest, []byte(`\.`)) && (len(rest) == 2 || rest[2] <= ' ') {
 			return
 		}
-		if r.value.Named = 0; column < len(r.columns) {
-			r.value.Named = r.columns[column]
+		if r.value.Named = 0; index < len(r.columns) {
+			r.value.Named = r.columns[index].IDs
 		}
-		r.value.TakeUntil(endsCopied)
-		r.value.End()
+		if c := r.columnAt(index); endsCopied[rest[0]] || !takeCopied(in, c) {
+			r.value.TakeUntil(endsCopied)
+			r.endLiteral(c)
+		}
 		if rest = in.Peek(1); len(rest) > 0 {
-			if column++; rest[0] != '\t' {
-				column = 0
+			if index++; rest[0] != '\t' {
+				index = 0
 			}
 			in.Skip(1)
 		}
@@ -208,39 +239,39 @@ func (r *sqlReader) readCopied() {
 
 var endsQuoted = stream.NewByteSet("'\"`\\")
 
-// readQuoted gathers the string or name that starts at the next byte.
-func (r *sqlReader) readQuoted(value *stream.Value, quote byte, backslashes bool) {
-	r.in.Skip(1)
+// readQuoted reads the string or name that starts at the next byte.
+func readQuoted(in *stream.Stream, quote byte, backslashes bool, take taker) {
+	in.Skip(1)
 	for {
-		value.TakeUntil(endsQuoted)
-		switch rest := r.in.Peek(2); {
+		rest := in.Peek(2)
+		switch n := endsQuoted.Span(rest); {
 		case len(rest) == 0:
 			return
+		case n > 0:
+			take(rest[:n], n)
 		case len(rest) > 1 && rest[0] == quote && rest[1] == quote:
-			value.TakeAs(rest[:1], 2)
+			take(rest[:1], 2)
 		case rest[0] == quote:
-			r.in.Skip(1)
+			in.Skip(1)
 			return
 		case len(rest) > 1 && rest[0] == '\\' && backslashes:
-			value.Take(2)
+			take(rest[:2], 2)
 		default:
-			value.Take(1)
+			take(rest[:1], 1)
 		}
 	}
 }
 
-// readEnclosed searches what lies between an opening of the given size and its
-// closing.
-func (r *sqlReader) readEnclosed(opening int, closing []byte) {
-	in := r.in
+// readEnclosed reads what lies between an opening of the given size and its closing.
+func readEnclosed(in *stream.Stream, opening int, closing []byte, take taker) {
 	in.Skip(opening)
 	for rest := in.Peek(len(closing)); len(rest) > 0; rest = in.Peek(len(closing)) {
 		if n := bytes.Index(rest, closing); n >= 0 {
-			r.value.Take(n)
+			take(rest[:n], n)
 			in.Skip(len(closing))
-			break
+			return
 		}
-		r.value.Take(max(1, len(rest)-len(closing)))
+		n := max(1, len(rest)-len(closing))
+		take(rest[:n], n)
 	}
-	r.value.End()
 }

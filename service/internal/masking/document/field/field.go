@@ -130,7 +130,7 @@ func named(text []byte) ident.Kinds {
 	return kinds
 }
 
-var placeholder = lazy.Regexp(`\[((CPF|CNS|CNPJ|PIS|PHONE|EMAIL)(:[a-z]+)?|pat_[a-z]+)\]|\*\*\*[. ][-*. 0-9]{10,14}`)
+var placeholder = lazy.Regexp(`\[((CPF|CNS|CNPJ|PIS|PHONE|EMAIL|NAME|DATE|ADDRESS|COLUMN)(:[a-z]+)?|pat_[a-z]+)\]|\*\*\*[. ][-*. 0-9]{10,14}`)
 
 // IsMasked reports whether a value is a placeholder. It must count as the number
 // that it was, or a masked file would be read another way than its original.

@@ -5,6 +5,7 @@ import (
 
 	"example.com/sigilo.git/service/internal/ident"
 	"example.com/sigilo.git/service/internal/masking/decode"
+	"example.com/sigilo.git/service/internal/masking/document/column"
 	"example.com/sigilo.git/service/internal/masking/document/field"
 	"example.com/sigilo.git/service/internal/masking/document/sniff"
 	"example.com/sigilo.git/service/internal/masking/document/stream"
@@ -29,18 +30,20 @@ func IsXML(head []byte) bool {
 type reader struct {
 	in        *stream.Stream
 	names     *field.Names
+	plan      *column.Plan
 	value     *stream.Value // a text or a comment
 	attrValue *stream.Value
 	name      *stream.Value
 
-	stack  []element
-	top    element
-	attr   field.Role
-	tag    ident.Kinds // what the last start tag and its attributes name
-	pushed bool        // that tag is on the stack
-	label  []byte      // the last text, which may name the next: <b>CPF:</b> 123
-	named  bool        // the text has been given its name
-	paused bool        // the text stopped at a tag, and its number may go on
+	stack     []element
+	top       element
+	attr      field.Role
+	attrTitle *column.Column
+	tag       ident.Kinds // what the last start tag and its attributes name
+	pushed    bool        // that tag is on the stack
+	label     []byte      // the last text, which may name the next: <b>CPF:</b> 123
+	named     bool        // the text has been given its name
+	paused    bool        // the text stopped at a tag, and its number may go on
 
 	columns *table.Columns
 	column  int
@@ -51,6 +54,7 @@ type element struct {
 	role  field.Role
 	kinds ident.Kinds // of its own text
 	told  ident.Kinds // of the attributes and children that hold a value
+	owner column.Nest
 }
 
 // Speller returns the job's placeholders, made safe for XML.
@@ -66,9 +70,11 @@ func Speller(job *stream.Job) decode.Speller {
 
 // Read reads the rest of a stream as XML.
 func Read(in *stream.Stream) {
-	r := reader{in: in, names: &in.Job().Names, value: in.NewValue(), attrValue: in.NewValue(), name: in.NewValue()}
-	r.columns = table.NewColumns(r.names)
+	r := reader{in: in, names: &in.Job().Names, plan: in.Job().Plan.WithoutRules(), value: in.NewValue(), attrValue: in.NewValue(), name: in.NewValue()}
+	r.columns = table.NewColumns(r.names).WithPersonal(r.plan)
 	r.name.Spell, r.value.Spell, r.attrValue.Spell = stream.KindOnly, Speller(in.Job()), Speller(in.Job())
+	r.name.Ignore = ident.Personal
+	in.TrustTitles()
 	lexer := NewLexer(in)
 	for {
 		switch token := lexer.Next(); token.Kind {
@@ -95,6 +101,7 @@ func Read(in *stream.Stream) {
 			r.name.Add([]byte(" "), token.End, token.End)
 			r.settleName(token)
 			r.attr = r.names.Role(Local(token.Text))
+			r.attrTitle = r.titleOfAttribute(token.Text)
 		case AttrEnd:
 			r.endAttr()
 		case NoteEnd:
@@ -147,7 +154,7 @@ func htmlRole(name []byte) int {
 func (r *reader) open(name []byte) (pushed bool) {
 	switch htmlRole(name) {
 	case tableStart:
-		r.columns = table.NewColumns(r.names)
+		r.columns = table.NewColumns(r.names).WithPersonal(r.plan)
 	case tableRow:
 		r.columns.EndRow()
 		r.column, r.inCell = -1, false
@@ -159,7 +166,7 @@ func (r *reader) open(name []byte) (pushed bool) {
 			return false
 		}
 		role := r.names.Role(name)
-		child := element{role: role, kinds: role.Kinds}
+		child := element{role: role, kinds: role.Kinds, owner: r.top.owner.Under(r.plan.Look(name))}
 		if role.Holds {
 			child.kinds |= r.top.kinds | r.top.told
 		}
@@ -198,7 +205,27 @@ func (r *reader) endAttr() {
 	if (r.attr.Attachment || r.attr.Holds && r.top.role.Attachment) && sniff.IsBase64(text) || string(text) == "B64" {
 		r.in.NoteBase64()
 	}
+	r.attrValue.Named |= r.attrTitle.Named(text)
 	r.attrValue.End()
+}
+
+// titleOfAttribute returns what may make an attribute's value personal. In HTML, name
+// is that of a field.
+func (r *reader) titleOfAttribute(name []byte) *column.Column {
+	if r.attrValue.Ignore = 0; bytes.HasPrefix(name, []byte("xmlns")) || bytes.HasSuffix(name, []byte("chemaLocation")) || isStyle(name) {
+		r.attrValue.Ignore = ident.Personal
+	}
+	switch name = Local(name); {
+	case r.attr.Holds && r.pushed: // FHIR's <family value="…"/>
+		return r.top.owner.Title
+	case string(name) == "name":
+		return nil
+	}
+	return column.Nest{Thing: r.top.owner.Thing}.Under(r.plan.Look(name)).Title
+}
+
+func isStyle(attr []byte) bool {
+	return string(attr) == "style" || string(attr) == "class" || string(attr) == "face"
 }
 
 var attribute = lazy.Regexp(`(\w+)\s*=\s*["']([^"']*)`)

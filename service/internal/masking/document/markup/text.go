@@ -3,6 +3,7 @@ package markup
 import (
 	"bytes"
 
+	"example.com/sigilo.git/service/internal/ident"
 	"example.com/sigilo.git/service/internal/masking/decode"
 	"example.com/sigilo.git/service/internal/masking/document/field"
 	"example.com/sigilo.git/service/internal/masking/document/sniff"
@@ -60,6 +61,9 @@ func (r *reader) nameText() {
 			}
 		} else if len(r.label) <= field.MaxLabel && field.Plausible(text) {
 			r.value.Named |= r.names.Label(r.label)
+		}
+		if r.value.Named |= r.top.owner.Title.Named(text); bytes.HasSuffix(r.label, []byte(":")) && len(text) <= field.MaxName {
+			r.value.Named |= r.plan.Look(r.label).Named(text) & ident.Name // the others may have words around them
 		}
 		r.label = append(r.label[:0], text[:min(len(text), field.MaxLabel+1)]...)
 		r.tell(text)

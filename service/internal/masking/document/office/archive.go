@@ -6,35 +6,24 @@ package office
 import (
 	"archive/zip"
 	"context"
-	"errors"
 	"io"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 
 	"example.com/sigilo.git/sdk/api"
 	"example.com/sigilo.git/service/internal/masking/document/markup"
 	"example.com/sigilo.git/service/internal/masking/document/stream"
+	"example.com/sigilo.git/service/internal/masking/document/zipfile"
 	"example.com/sigilo.git/service/internal/platform/memory"
 )
 
-// A zip file is read from its end, so it is held whole.
 const (
-	maxPacked     = 128 << 20
-	maxUnpacked   = 512 << 20
-	maxParts      = 20_000
 	maxIndex      = 64 << 20 // of a part that lists sheets, styles or relationships
 	maxEntries    = 1 << 20  // the elements of such a part; Excel allows 65,490 styles
 	maxAttributes = 64
 )
-
-func damaged() error {
-	return api.Errorf(api.CodeUnreadable, "the zip or Office file is damaged or cut short; fetch or save it again")
-}
-
-func tooLarge(what string, limit int) error {
-	return api.Errorf(api.CodeTooLarge, "the zip or Office file is over %d MB %s; split it, or export it as CSV or text", limit>>20, what)
-}
 
 // An archive is an Office file's parts.
 type archive struct {
@@ -44,20 +33,15 @@ type archive struct {
 	isBook bool
 }
 
-func readArchive(ctx context.Context, src io.Reader) (*archive, error) {
-	data, err := readPacked(ctx, src)
-	if err != nil {
-		return nil, err
-	}
-	reader, err := zip.NewReader(data, data.size)
-	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
-		return nil, damaged()
-	}
-	a := &archive{Reader: reader, byName: map[string]*zip.File{}}
-	var unpacked uint64 // archive/zip holds each part to the size that it declares
+// Is reports whether a zip file is one document, and not an archive of files.
+func Is(file *zipfile.File) bool {
+	return slices.ContainsFunc(file.File, func(f *zip.File) bool { return key(f.Name) == "_rels/.rels" || f.Name == "mimetype" })
+}
+
+func openArchive(ctx context.Context, file *zipfile.File) (*archive, error) {
+	a := &archive{Reader: file.Reader, byName: map[string]*zip.File{}}
 	for _, f := range a.File {
 		a.byName[key(f.Name)] = f
-		unpacked += min(f.UncompressedSize64, maxUnpacked+1)
 	}
 	links, err := a.links(ctx, "")
 	if err != nil {
@@ -65,15 +49,28 @@ func readArchive(ctx context.Context, src io.Reader) (*archive, error) {
 	}
 	a.main = links.target("officeDocument")
 	a.isBook = strings.HasPrefix(a.main, "xl/")
-	switch {
-	case a.byName[a.main] == nil || path.Ext(a.main) != ".xml" || !a.isBook && !strings.HasPrefix(a.main, "word/"):
-		return nil, api.Errorf(api.CodeUnreadable, "cannot read a zip archive that is not XLSX or DOCX; unpack it, or save it as one of those")
-	case unpacked > maxUnpacked:
-		return nil, tooLarge("once unpacked", maxUnpacked)
-	case len(a.File) > maxParts:
-		return nil, api.Errorf(api.CodeTooLarge, "the Office file has over %d parts; split it", maxParts)
+	if a.byName[a.main] == nil || path.Ext(a.main) != ".xml" || !a.isBook && !strings.HasPrefix(a.main, "word/") {
+		return nil, api.Errorf(api.CodeUnreadable, "cannot read %s", a.whatElse())
 	}
 	return a, a.reserve(ctx)
+}
+
+// whatElse says what a zip file that is not XLSX or DOCX is, and how to convert it.
+func (a *archive) whatElse() string {
+	mimetype, _ := io.ReadAll(io.LimitReader(zipfile.Open(a.byName["mimetype"]), 100))
+	switch text := string(mimetype); {
+	case strings.HasPrefix(a.main, "ppt/"), strings.Contains(text, "opendocument.presentation"):
+		return "a presentation; export it as PDF"
+	case a.isBook && path.Ext(a.main) == ".bin":
+		return "an XLSB workbook; save it as XLSX"
+	case strings.Contains(text, "opendocument.spreadsheet"):
+		return "an OpenDocument spreadsheet; save it as XLSX"
+	case strings.Contains(text, "opendocument.text"):
+		return "an OpenDocument text; save it as DOCX"
+	case a.main == "" && text == "":
+		return "a zip archive that is not XLSX or DOCX; unpack it"
+	}
+	return "a packaged document that is not XLSX or DOCX; save it as one of those, or as PDF"
 }
 
 // reserve makes room for what reading the parts will hold: the window on one of
@@ -106,29 +103,6 @@ func key(name string) string {
 	return strings.ToLower(strings.TrimPrefix(strings.ReplaceAll(name, `\`, "/"), "/"))
 }
 
-// open returns a part's content. The archive is in memory, so any failure to
-// read it is damage.
-func open(f *zip.File) io.Reader {
-	if f == nil {
-		return partReader{}
-	}
-	content, _ := f.Open() // needs no closing; a failure shows in Read
-	return partReader{content}
-}
-
-type partReader struct{ content io.Reader }
-
-func (r partReader) Read(p []byte) (int, error) {
-	if r.content == nil {
-		return 0, damaged()
-	}
-	n, err := r.content.Read(p)
-	if err != nil && !errors.Is(err, io.EOF) {
-		err = damaged()
-	}
-	return n, err
-}
-
 // each calls visit with the attributes of every element of a small part, once its
 // start tag ends. The map is reused. A missing part has no elements.
 func (a *archive) each(ctx context.Context, name string, visit func(w *walker, attrs map[string]string)) error {
@@ -137,7 +111,7 @@ func (a *archive) each(ctx context.Context, name string, visit func(w *walker, a
 		return nil
 	}
 	if f.UncompressedSize64 > maxIndex {
-		return tooLarge("in its list of sheets, styles or links", maxIndex)
+		return zipfile.TooLarge("in its list of sheets, styles or links", maxIndex)
 	}
 	if err := memory.Reserve(ctx, 2*int64(f.UncompressedSize64)); err != nil { // for what visit keeps
 		return err
@@ -161,11 +135,11 @@ func (a *archive) each(ctx context.Context, name string, visit func(w *walker, a
 	if err := w.in.Close(); err != nil || len(w.open) == 0 {
 		return err
 	}
-	return damaged()
+	return zipfile.Damaged()
 }
 
 func (a *archive) walk(ctx context.Context, part string) *walker {
-	return newWalker(stream.New(ctx, &stream.Job{}, nil, open(a.byName[part])))
+	return newWalker(stream.New(ctx, &stream.Job{}, nil, zipfile.Open(a.byName[part])))
 }
 
 // A link is a relationship, from one part to another.
@@ -176,8 +150,8 @@ type links []link
 // links returns the links from a part, or from the file itself if part is "".
 // Their targets are keys of byName.
 func (a *archive) links(ctx context.Context, part string) (list links, err error) {
-	folder, base := path.Split(part)
-	err = a.each(ctx, folder+"_rels/"+base+".rels", func(w *walker, attrs map[string]string) {
+	folder := path.Dir(part)
+	err = a.each(ctx, linksPart(part), func(w *walker, attrs map[string]string) {
 		if target := attrs["Target"]; w.element() == "Relationship" {
 			if !strings.HasPrefix(target, "/") {
 				target = path.Join(folder, target)
@@ -186,6 +160,12 @@ func (a *archive) links(ctx context.Context, part string) (list links, err error
 		}
 	})
 	return list, err
+}
+
+// linksPart returns the part that holds the links from a part.
+func linksPart(part string) string {
+	folder, base := path.Split(part)
+	return folder + "_rels/" + base + ".rels"
 }
 
 // target returns the first part that is linked to in a given role.

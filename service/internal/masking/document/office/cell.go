@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/sigilo.git/service/internal/ident/calendar"
 	"example.com/sigilo.git/service/internal/masking/document/markup"
 )
 
@@ -65,16 +66,22 @@ func (c *cell) attribute(w *walker, token markup.Token) {
 		}
 	case !isCell(w) || len(w.attrValue) == 0:
 	case w.attr == "r":
-		column := 0
-		for _, letter := range bytes.TrimRight(w.attrValue, "0123456789") {
-			column = min(column*26+int(letter&0x1F), maxColumns+1)
-		}
-		c.column = max(0, column-1)
+		c.column = columnOf(w.attrValue)
 	case w.attr == "s":
 		c.style, _ = strconv.Atoi(string(w.attrValue))
 	case w.attr == "t":
 		c.kind, c.kindStart, c.kindEnd = string(w.attrValue), w.attrStart, token.End
 	}
+}
+
+// columnOf returns the column, from 0, that a reference such as B3 or B3:B9 starts in.
+func columnOf(reference []byte) int {
+	reference, _, _ = bytes.Cut(reference, []byte(":"))
+	column := 0
+	for _, letter := range bytes.TrimRight(reference, "0123456789") {
+		column = min(column*26+int(letter&0x1F), maxColumns+1)
+	}
+	return max(0, column-1)
 }
 
 // reference returns the cell's name, such as B3.
@@ -103,6 +110,19 @@ func (c *cell) format() string {
 }
 
 func (c *cell) isNumber() bool { return c.kind == "" || c.kind == "n" }
+
+// date returns the date that the cell shows its number as, if it does.
+func (c *cell) date() (iso []byte, ok bool) {
+	const lastDay = 2958465 // of the year 9999
+	if !c.isNumber() || c.style < 0 || c.style >= len(c.book.isDate) || !c.book.isDate[c.style] {
+		return nil, false
+	}
+	days, err := strconv.ParseFloat(string(c.value), 64)
+	if err != nil || days < 1 || days > lastDay {
+		return nil, false
+	}
+	return []byte(calendar.Calendar{From1904: c.book.Date1904}.Serial(int(days)).ISO), true
+}
 
 // text returns what the cell holds.
 func (c *cell) text() []byte {

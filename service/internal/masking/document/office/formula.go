@@ -54,7 +54,10 @@ func (f *formula) end() {
 	if field.Plausible(f.value.Text()) {
 		f.value.Named = f.named
 	}
-	if isPattern(f.value.Text()) {
+	if f.value.Ignore = 0; f.quote == 0 { // 1/12 is no date
+		f.value.Ignore = ident.Date | ident.Address
+	}
+	if text := f.value.Text(); isPattern(text) && (f.job.Plan.Wanted() == 0 || f.quote == 0 && !bytes.Contains(text, []byte("!")) || bytes.Contains(text, []byte("000"))) {
 		f.value.Discard()
 	}
 	f.value.End()

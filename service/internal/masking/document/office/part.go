@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"example.com/sigilo.git/service/internal/ident"
+	"example.com/sigilo.git/service/internal/masking/document/column"
 	"example.com/sigilo.git/service/internal/masking/document/markup"
 	"example.com/sigilo.git/service/internal/masking/document/stream"
 	"example.com/sigilo.git/service/internal/masking/document/table"
@@ -34,6 +35,9 @@ type part struct {
 	sheet   string
 	cell    cell
 	columns *table.Columns
+	titles  *sheetTitles   // nil unless the part is a sheet
+	under   *column.Column // the open cell's
+	prefix  []byte         // of its tag
 	lastRow int
 	anchor  string // the cell that a comment or link is attached to
 	strings int    // how many shared strings have gone by
@@ -41,6 +45,11 @@ type part struct {
 	named         ident.Kinds   // by the open property or pivot field
 	fields        []ident.Kinds // of the pivot cache
 	field         int
+	fieldTitle    *column.Column // of the open property or pivot field
+	links         int            // how many relationships have gone by
+	dead          map[int]bool   // those that are to lead nowhere
+	removedFrom   map[int]bool   // the sheet's columns that a rule took values from
+	deadLinks     []string       // the ids of the links in those
 	definesFields bool
 	maskedHeaders int
 }
@@ -52,7 +61,7 @@ type grid struct {
 }
 
 func newPart(f *file, in *stream.Stream) *part {
-	p := &part{file: f, walker: newWalker(in), cell: cell{book: f.book}, columns: table.NewColumns(&f.job.Names)}
+	p := &part{file: f, walker: newWalker(in), cell: cell{book: f.book}, columns: table.NewColumns(&f.job.Names), removedFrom: map[int]bool{}}
 	p.shown, p.deleted, p.code, p.other = in.NewValue(), in.NewValue(), in.NewValue(), in.NewValue()
 	p.formula, p.boxes = formula{file: f, value: in.NewValue()}, []*stream.Value{p.shown}
 	return p
@@ -79,6 +88,9 @@ func (p *part) read() {
 		case markup.AttrEnd:
 			p.endAttribute()
 		case markup.TagEnd:
+			if p.cell.inside && isCell(p.walker) {
+				p.startCell(token)
+			}
 			// Masking may leave a space at the start of a run, which Word would drop.
 			if p.current != nil && !p.keepsSpaces && p.above(1) == "r" && !p.inDrawing() {
 				p.current.Seam(p.runNameEnd, ` xml:space="preserve"`)
@@ -127,13 +139,17 @@ func (p *part) openElement(token markup.Token) {
 		p.hyphenStart = token.Start - int64(len("<"))
 	case "tbl":
 		p.endText(0)
-		p.tables = append(p.tables, &grid{columns: table.NewColumns(&p.job.Names)})
+		p.tables = append(p.tables, &grid{columns: table.NewColumns(&p.job.Names).WithPersonal(p.job.Plan)})
 	case "txbxContent":
 		p.openBox()
 	case "txBody":
 		p.endText(0)
 	case "sheetData": // a link to another workbook has a copy of each of its sheets
 		p.columns, p.lastRow = table.NewColumns(&p.job.Names), 0
+	case "si":
+		p.skipRemovedString()
+	case "Relationship":
+		p.links++
 	case "c", "cell":
 		if p.cell.inside {
 			p.openCell(token)
@@ -207,7 +223,7 @@ func (p *part) closeElement(token markup.Token) {
 	case "si":
 		p.closeSharedString()
 	case "is":
-		p.endText(p.columns.Cell(p.cell.column, bytes.TrimSpace(p.shown.Text())))
+		p.endText(p.columns.Cell(p.cell.column, bytes.TrimSpace(p.shown.Text())) | p.under.Named(p.shown.Text()))
 	case "txbxContent":
 		p.closeBox()
 	case "c", "cell":
@@ -228,7 +244,7 @@ func (p *part) closeElement(token markup.Token) {
 			p.anchor = ""
 		}
 	case "property", "cacheField":
-		p.named = 0
+		p.named, p.fieldTitle = 0, nil
 	case "tc", "tr", "tbl":
 		p.closeInTable(name)
 	default:

@@ -6,21 +6,18 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"hash/crc32"
 	"io"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/klauspost/compress/flate"
-
 	"example.com/sigilo.git/service/internal/ident"
 	"example.com/sigilo.git/service/internal/ident/charset"
 	"example.com/sigilo.git/service/internal/masking/document/markup"
 	"example.com/sigilo.git/service/internal/masking/document/stream"
+	"example.com/sigilo.git/service/internal/masking/document/zipfile"
 	"example.com/sigilo.git/service/internal/masking/find"
-	"example.com/sigilo.git/service/internal/platform/memory"
 )
 
 // A file is what the parts of one Office file share while it is processed.
@@ -34,21 +31,22 @@ type file struct {
 	fields   map[string][]ident.Kinds // of a pivot cache, by the part with its records
 	standIns map[string]int
 	serial   int
+
+	removed  bool                    // a column's rule has taken a value from a cell
+	unlinked map[string]map[int]bool // the relationships that are to lead nowhere, by part
 }
 
 func newFile(job *stream.Job) *file {
 	return &file{
 		job: job, book: &Workbook{}, sheets: map[string]string{}, standIns: map[string]int{},
-		byColumn: map[string]ident.Kinds{}, fields: map[string][]ident.Kinds{},
+		byColumn: map[string]ident.Kinds{}, fields: map[string][]ident.Kinds{}, unlinked: map[string]map[int]bool{},
 	}
 }
 
 // Process does a job on an Office file. If dst is not nil the masked file goes
 // there, once all of it is known to be readable.
-func Process(ctx context.Context, job *stream.Job, dst io.Writer, src io.Reader) error {
-	ctx, release := memory.Scope(ctx)
-	defer release()
-	a, err := readArchive(ctx, src)
+func Process(ctx context.Context, job *stream.Job, dst io.Writer, src *zipfile.File) error {
+	a, err := openArchive(ctx, src)
 	if err != nil {
 		return err
 	}
@@ -58,14 +56,15 @@ func Process(ctx context.Context, job *stream.Job, dst io.Writer, src io.Reader)
 			return err
 		}
 		f.uses = make([]use, len(f.book.ends))
+	} else if err := job.Plan.Columnless(); err != nil {
+		return err
 	}
-	masked := map[*zip.File]*packer{}
-	var deflater *flate.Writer
+	masked := map[*zip.File]*zipfile.Packer{}
+	var deflater *zipfile.Deflater
 	if dst != nil {
-		if err := memory.Reserve(ctx, deflaterSize); err != nil {
+		if deflater, err = zipfile.NewDeflater(ctx); err != nil {
 			return err
 		}
-		deflater, _ = flate.NewWriter(nil, flate.DefaultCompression) // fails only on a bad level
 	}
 	for _, entry := range f.order(a) {
 		if masked[entry], err = f.processPart(ctx, a, entry, deflater); err != nil {
@@ -91,7 +90,7 @@ func (f *file) order(a *archive) []*zip.File {
 }
 
 // processPart returns the part masked, or nil if it stays as it is.
-func (f *file) processPart(ctx context.Context, a *archive, entry *zip.File, deflater *flate.Writer) (*packer, error) {
+func (f *file) processPart(ctx context.Context, a *archive, entry *zip.File, deflater *zipfile.Deflater) (*zipfile.Packer, error) {
 	name, shown := key(entry.Name), f.job.SafeName(entry.Name)
 	sheet, isSheet := f.sheets[name]
 	switch extension := path.Ext(name); {
@@ -102,14 +101,16 @@ func (f *file) processPart(ctx context.Context, a *archive, entry *zip.File, def
 		return nil, nil
 	}
 
-	var out *packer
+	if err := f.checkCopies(name); err != nil {
+		return nil, err
+	}
+	var out *zipfile.Packer
 	var dst io.Writer
 	if deflater != nil {
-		out = &packer{deflater: deflater, packed: blocks{ctx: ctx}}
-		deflater.Reset(&out.packed)
+		out = deflater.Start(ctx)
 		dst = out
 	}
-	in := stream.New(ctx, f.job, dst, open(entry))
+	in := stream.New(ctx, f.job, dst, zipfile.Open(entry))
 	in.Part = func() string { return shown }
 	if strings.HasPrefix(name, "customxml/") { // anyone's XML
 		markup.Read(in)
@@ -117,7 +118,12 @@ func (f *file) processPart(ctx context.Context, a *archive, entry *zip.File, def
 		p := newPart(f, in)
 		p.sheet, p.fields = cmp.Or(sheet, shown), f.fields[name]
 		in.Part = func() string { return p.locate(shown) }
+		if p.dead = f.unlinked[name]; isSheet {
+			p.titles = f.readTitles(ctx, name)
+		}
 		p.read()
+		p.titles.close(f.job.Plan)
+		in.Fail(f.unlink(ctx, a, name, p.deadLinks))
 		if p.definesFields {
 			links, err := a.links(ctx, name)
 			in.Fail(err)
@@ -131,47 +137,31 @@ func (f *file) processPart(ctx context.Context, a *archive, entry *zip.File, def
 	if err != nil || !in.Edited() {
 		return nil, err
 	}
-	return out, deflater.Close()
-}
-
-const deflaterSize = 1 << 20
-
-// A packer compresses a part in memory.
-type packer struct {
-	deflater *flate.Writer
-	packed   blocks
-	size     uint64
-	checksum uint32
-}
-
-func (p *packer) Write(text []byte) (int, error) {
-	p.size, p.checksum = p.size+uint64(len(text)), crc32.Update(p.checksum, crc32.IEEETable, text)
-	return p.deflater.Write(text)
+	return out, out.Close()
 }
 
 // write searches the list of parts itself and, if dst is not nil, writes the
 // parts in their first order. Zip comments are left out.
-func (f *file) write(dst io.Writer, a *archive, masked map[*zip.File]*packer) error {
+func (f *file) write(dst io.Writer, a *archive, masked map[*zip.File]*zipfile.Packer) error {
 	list := []byte(a.Comment)
 	for _, entry := range a.File {
 		list = append(list, "|"+entry.Name+"|"+entry.Comment...)
 	}
-	if err := f.job.Report("zip directory", f.job.Find(list, 0)); err != nil || dst == nil {
+	if err := f.job.Report("zip directory", stream.Without(f.job.Find(list, 0), ident.Personal)); err != nil || dst == nil {
 		return err
 	}
 	buffer := bufio.NewWriterSize(dst, 256<<10)
 	out := zip.NewWriter(buffer)
 	for _, entry := range a.File {
 		header := entry.FileHeader
-		name, _ := stream.Replace([]byte(entry.Name), f.job.Find([]byte(entry.Name), 0), f.standIn)
+		name, _ := stream.Replace([]byte(entry.Name), stream.Without(f.job.Find([]byte(entry.Name), 0), ident.Personal), f.standIn)
 		header.Name, header.Comment, header.Extra = string(name), "", nil
 		content, err := entry.OpenRaw()
 		if err != nil {
-			return damaged()
+			return zipfile.Damaged()
 		}
 		if p := masked[entry]; p != nil {
-			content, header.Method, header.CRC32 = io.NewSectionReader(&p.packed, 0, p.packed.size), zip.Deflate, p.checksum
-			header.CompressedSize64, header.UncompressedSize64 = uint64(p.packed.size), p.size
+			content = p.Packed(&header)
 		}
 		if strings.HasSuffix(header.Name, "/") {
 			content, header = &bytes.Buffer{}, zip.FileHeader{Name: header.Name}

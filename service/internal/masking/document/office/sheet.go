@@ -15,14 +15,17 @@ import (
 // A use sums up the cells that show one shared string. The same digits may be a
 // CPF in one column and a record number in the next.
 type use struct {
-	clean   bool // it has no finding, by itself or under the title cleanAs
-	cleanAs ident.Kinds
-	kept    bool        // a cell still shows it
-	named   ident.Kinds // by the columns of the cells that were given their own text
+	clean      bool // it has no finding, by itself or under the title cleanAs
+	cleanAs    ident.Kinds
+	kept       bool        // a cell still shows it
+	named      ident.Kinds // by the columns of the cells that were given their own text
+	unsearched bool        // a cell that is kept shows it
 }
 
 func (p *part) openCell(token markup.Token) {
 	p.in.Hold(token.Start)
+	p.prefix = append(p.prefix[:0], token.Text[:len(token.Text)-len(p.element())]...)
+	p.titles.goTo(p.cell.row)
 	if p.cell.row != p.lastRow {
 		p.columns.EndRow()
 		if p.cell.row > p.lastRow+1 {
@@ -41,6 +44,12 @@ func (p *part) closeCell() {
 	if c.format() == "000.000.000-00" {
 		named |= ident.CPF
 	}
+	if iso, ok := c.date(); ok && p.job.Plan.Wanted()&ident.Date != 0 {
+		if text, named = iso, ident.Date; len(p.byColumn) < maxByColumn {
+			p.byColumn[string(c.value)] |= named
+		}
+	}
+	named |= p.under.Named(text)
 	shared := &use{}
 	i, isShared := c.sharedIndex()
 	if isShared {
@@ -89,16 +98,25 @@ func (p *part) rewriteCell(text []byte, matches []decode.Finding) {
 	}
 	masked, err := stream.Replace(text, matches, p.job.Placeholder)
 	p.in.Fail(err)
-	var escaped bytes.Buffer
-	p.in.Fail(xml.EscapeText(&escaped, masked))
-	c, kind := &p.cell, "str"
+	if !p.cell.isNumber() || !isDigits(masked) { // a surrogate is a number still
+		p.retype("str")
+	}
+	p.in.Edit(p.cell.valueStart, p.cell.valueEnd, escape(masked))
+}
+
+// retype changes what sort of value the cell holds.
+func (p *part) retype(kind string) {
+	c := &p.cell
 	if c.kindStart == c.kindEnd {
-		kind = ` t="str"`
+		kind = ` t="` + kind + `"`
 	}
-	if !c.isNumber() || !isDigits(masked) { // a surrogate is a number still
-		p.in.Edit(c.kindStart, c.kindEnd, []byte(kind))
-	}
-	p.in.Edit(c.valueStart, c.valueEnd, escaped.Bytes())
+	p.in.Edit(c.kindStart, c.kindEnd, []byte(kind))
+}
+
+func escape(text []byte) []byte {
+	var escaped bytes.Buffer
+	_ = xml.EscapeText(&escaped, text) // a Buffer takes anything
+	return escaped.Bytes()
 }
 
 // closeSharedString masks a shared string. Its findings were reported cell by
@@ -109,7 +127,7 @@ func (p *part) closeSharedString() {
 		u = p.uses[p.strings]
 	}
 	p.strings++
-	p.shown.Quiet = u.kept || u.named != 0
+	p.shown.Quiet = u.kept || u.named != 0 || u.unsearched
 	if u.kept {
 		u.named = 0
 	}

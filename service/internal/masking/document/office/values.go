@@ -3,6 +3,7 @@ package office
 import (
 	"bytes"
 	"strconv"
+	"time"
 
 	"example.com/sigilo.git/sdk/api"
 	"example.com/sigilo.git/service/internal/ident"
@@ -17,14 +18,21 @@ import (
 func (p *part) endAttribute() {
 	p.noteAttribute()
 	element, text := p.element(), p.other.Text()
-	if len(text) < len("7E+14") {
+	if p.clearCopy() || len(text) < len("7E+14") && p.job.Plan.Wanted() == 0 {
 		p.other.Discard()
 		return
 	}
-	p.other.Spell, p.other.Named = nil, 0
+	p.other.Spell, p.other.Named, p.other.Ignore = nil, 0, 0
+	if !isTyped(element, p.attr) {
+		p.other.Ignore = ident.Personal
+	}
 	switch attr := p.attr; {
 	case isLayout(attr), attr == "formatCode" && isPattern(text):
 		p.other.Discard()
+	case attr == "author", attr == "userName", attr == "initials", attr == "userId", element == "person" && attr == "displayName":
+		p.other.Named = p.job.Plan.Wanted() & ident.Name
+	case attr == "v" && element == "d", attr == "minDate", attr == "maxDate":
+		p.other.Spell, p.other.Named = p.pivotDate, p.job.Plan.Wanted()&ident.Date
 	case isName(element, attr):
 		p.other.Spell = p.standIn
 	case attr == "v" && p.above(1) == "sharedItems":
@@ -52,9 +60,9 @@ func (p *part) noteAttribute() {
 	case p.attr == "ref" && (element == "comment" || element == "threadedComment" || element == "hyperlink"):
 		p.anchor = p.job.SafeName(string(value))
 	case p.attr == "name" && element == "property":
-		p.named = p.job.Names.Role(value).Kinds
+		p.named, p.fieldTitle = p.job.Names.Role(value).Kinds, p.job.Plan.WithoutRules().Look(value)
 	case p.attr == "name" && element == "cacheField":
-		p.named = p.job.Names.Role(value).Kinds
+		p.named, p.fieldTitle = p.job.Names.Role(value).Kinds, p.job.Plan.WithoutRules().Look(value)
 		p.fields, p.definesFields = append(p.fields, p.named), true
 	case p.attr == "val" && element == "gridSpan" && len(p.tables) > 0:
 		span, _ := strconv.Atoi(string(value))
@@ -68,8 +76,12 @@ func (p *part) endOther(level int) {
 	if len(text) == 0 {
 		return
 	}
-	p.other.Spell, p.other.Named = nil, p.cached(text)
+	p.other.Spell, p.other.Named, p.other.Ignore = nil, p.cached(text), 0
 	switch p.above(level) {
+	case "creator", "lastModifiedBy", "author", "Manager":
+		p.other.Named = p.job.Plan.Wanted() & ident.Name
+	case "created", "modified", "lastPrinted", "filetime", "date", "AppVersion", "Application", "Template", "tableStyleId":
+		p.other.Ignore = ident.Personal // the file's own, which must keep their types
 	case "Anchor", "posOffset":
 		p.other.Discard()
 	case "formatCode":
@@ -90,7 +102,7 @@ func (p *part) cached(text []byte) ident.Kinds {
 	if field.Plausible(text) {
 		kinds |= p.named
 	}
-	return kinds
+	return kinds | p.fieldTitle.Named(text)
 }
 
 func zero(dst, _ []byte, _ find.Match) ([]byte, error) { return append(dst, '0'), nil }
@@ -103,6 +115,12 @@ func (p *part) pivotItem(dst, text []byte, m find.Match) ([]byte, error) {
 	}
 	dst, err := p.job.Placeholder(dst, text, m)
 	return append(dst, " #"+strconv.Itoa(p.serial)...), err
+}
+
+// pivotDate is pivotItem for dates, which must stay dates.
+func (p *part) pivotDate(dst, _ []byte, _ find.Match) ([]byte, error) {
+	p.serial++
+	return time.Date(1900, time.March, p.serial, 0, 0, 0, 0, time.UTC).AppendFormat(dst, "2006-01-02T15:04:05"), nil
 }
 
 func isNumber(text []byte) bool {
@@ -142,4 +160,18 @@ func isCaption(element, attr string) bool {
 		return element == "docVar" || element == "alias" || element == "tag" || element == "default" || element == "listEntry"
 	}
 	return false
+}
+
+// isTyped lists the attributes that may hold what a user typed. In the others, what
+// looks like a name is a font's or a style's, and a date must stay one.
+func isTyped(element, attr string) bool {
+	switch attr {
+	case "name":
+		return isName(element, attr) || element == "tableColumn" || element == "cacheField" || element == "cNvPr" || element == "docPr"
+	case "PartName":
+		return false
+	case "v", "minDate", "maxDate":
+		return true
+	}
+	return isName(element, attr) || isCaption(element, attr) || element == "filter" || element == "customFilter"
 }

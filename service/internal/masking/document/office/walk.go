@@ -3,6 +3,7 @@ package office
 import (
 	"example.com/sigilo.git/service/internal/masking/document/markup"
 	"example.com/sigilo.git/service/internal/masking/document/stream"
+	"example.com/sigilo.git/service/internal/masking/document/zipfile"
 )
 
 // A walker is a lexer that knows where it is. Names are without their prefix:
@@ -13,9 +14,9 @@ type walker struct {
 	open  []string
 	pop   bool // the last token closed an element
 
-	attr      string
-	attrValue []byte // the start of it, which is all that a reference or a name has
-	attrStart int64
+	attr               string
+	attrValue          []byte // the start of it, which is all that a reference or a name has
+	attrStart, attrEnd int64
 }
 
 func newWalker(in *stream.Stream) *walker {
@@ -32,7 +33,7 @@ func (w *walker) next() markup.Token {
 	switch token.Kind {
 	case markup.Open:
 		if len(w.open) == stream.MaxDepth {
-			w.in.Fail(damaged())
+			w.in.Fail(zipfile.Damaged())
 			return markup.Token{}
 		}
 		w.open = append(w.open, string(markup.Local(token.Text)))
@@ -42,7 +43,7 @@ func (w *walker) next() markup.Token {
 		if len(w.attrValue) == 0 {
 			w.attrStart = token.Start
 		}
-		if len(w.attrValue) < 1024 {
+		if w.attrEnd = token.End; len(w.attrValue) < 1024 {
 			w.attrValue = append(w.attrValue, token.Text...)
 		}
 	default:

@@ -4,10 +4,13 @@ import (
 	"context"
 	"io"
 	"iter"
+	"slices"
 	"strings"
 
 	"example.com/sigilo.git/sdk/api"
 	"example.com/sigilo.git/service/internal/masking/document/markup"
+	"example.com/sigilo.git/service/internal/masking/document/zipfile"
+	"example.com/sigilo.git/service/internal/masking/lazy"
 )
 
 // A Workbook is an XLSX file, open for reading.
@@ -17,6 +20,7 @@ type Workbook struct {
 
 	archive *archive
 	formats []string // each cell style's number format, if it is one of its own
+	isDate  []bool   // whether that shows a number as a date
 
 	stringsPart string
 	text        []byte   // of all the shared strings
@@ -46,7 +50,11 @@ type Cell struct {
 
 // ReadWorkbook reads an XLSX file.
 func ReadWorkbook(ctx context.Context, src io.Reader) (*Workbook, error) {
-	a, err := readArchive(ctx, src)
+	file, err := zipfile.Read(ctx, src)
+	if err != nil {
+		return nil, err
+	}
+	a, err := openArchive(ctx, file)
 	if err != nil {
 		return nil, err
 	}
@@ -77,8 +85,8 @@ func openWorkbook(ctx context.Context, a *archive) (*Workbook, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(b.Sheets) > maxParts {
-		return nil, damaged() // each sheet is a part
+	if len(b.Sheets) > zipfile.MaxMembers {
+		return nil, zipfile.Damaged() // each sheet is a part
 	}
 	if err := b.readFormats(ctx, links.target("styles")); err != nil {
 		return nil, err
@@ -94,9 +102,19 @@ func (b *Workbook) readFormats(ctx context.Context, part string) error {
 		case "numFmts":
 			codes[id], _, _ = strings.Cut(unquote.Replace(attrs["formatCode"]), ";")
 		case "cellXfs":
-			b.formats = append(b.formats, codes[id])
+			b.formats, b.isDate = append(b.formats, codes[id]), append(b.isDate, showsDate(id, codes[id]))
 		}
 	})
+}
+
+var (
+	dateIDs  = []string{"14", "15", "16", "17", "22"}
+	dateCode = lazy.Regexp(`(?i)^(?:\[[^]]*\])*[dmy][-dmy/., ]*(?:d|y|mmm)`)
+)
+
+// showsDate takes a number format: one of Excel's own, or one with a code.
+func showsDate(id, code string) bool {
+	return slices.Contains(dateIDs, id) || code != "" && dateCode().MatchString(code)
 }
 
 func (b *Workbook) readStrings(ctx context.Context) error {
@@ -141,7 +159,7 @@ const (
 // spend accounts for reading a shared string once more.
 func (b *Workbook) spend(text []byte) error {
 	if b.repeated += max(0, len(text)-freeText); b.repeated > maxRepeated {
-		return tooLarge("in long texts that its cells repeat", maxRepeated)
+		return zipfile.TooLarge("in long texts that its cells repeat", maxRepeated)
 	}
 	return nil
 }

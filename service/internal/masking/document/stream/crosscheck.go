@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"slices"
 
+	"example.com/sigilo.git/service/internal/ident"
 	"example.com/sigilo.git/service/internal/masking/decode"
 	"example.com/sigilo.git/service/internal/masking/document/field"
 	"example.com/sigilo.git/service/internal/masking/find"
@@ -29,6 +30,14 @@ type span struct{ start, end int64 }
 func (s *Stream) Crosscheck(borders string, spell decode.Speller) {
 	v := &Value{in: s, Spell: spell, editor: decode.Editor{NoQuotes: true}}
 	s.check = &crosscheck{borders: NewByteSet(borders), value: v, done: s.Offset()}
+}
+
+// TrustTitles keeps names, dates and addresses out of the crosscheck. The reader has
+// found titles or keys, which tell better than plain text whose name a value is.
+func (s *Stream) TrustTitles() {
+	if s.check != nil {
+		s.check.value.Ignore = ident.Personal
+	}
 }
 
 // Settle exempts a stretch of the input from [Stream.Crosscheck], because the
@@ -81,7 +90,7 @@ func (c *crosscheck) search(s *Stream, to, end int64) {
 	start := max(s.base, c.floor, c.done-find.Reach)
 	text := s.slice(start, end)
 	c.findings = s.job.Searcher.AppendRange(c.findings[:0], text, 0, int(c.done-start), int(to-start))
-	c.findings = slices.DeleteFunc(c.findings, func(f decode.Finding) bool {
+	c.findings = slices.DeleteFunc(Without(c.findings, c.value.Ignore), func(f decode.Finding) bool {
 		number := f.Text[f.Match.Start:f.Match.End]
 		inEscape := c.borders['\\'] && bytes.Contains(text[max(0, f.Start-len(`\u000`)):f.Start], []byte(`\u`))
 		return inEscape || c.borders.Span(number) < len(number)

@@ -1,10 +1,13 @@
 package stream
 
 import (
+	"slices"
+
 	"example.com/sigilo.git/sdk/api"
 	"example.com/sigilo.git/service/internal/ident"
 	"example.com/sigilo.git/service/internal/ident/charset"
 	"example.com/sigilo.git/service/internal/masking/decode"
+	"example.com/sigilo.git/service/internal/masking/document/column"
 	"example.com/sigilo.git/service/internal/masking/document/field"
 	"example.com/sigilo.git/service/internal/masking/find"
 )
@@ -20,9 +23,17 @@ type Job struct {
 	// BlockSize, if not 0, lets a test put the window's edge everywhere.
 	BlockSize int
 
+	// Plan says what to do with the file's columns. It may be nil.
+	Plan *column.Plan
+	// Pseudonym spells a whole value for the rule of that name, when masking.
+	Pseudonym func(c *column.Column, value []byte) []byte
+	// Keyed is set if the placeholders tell values apart, so that files can be joined.
+	Keyed bool
+
 	Names       field.Names
 	tallies     []tally
 	Uninspected []string
+	LeftOut     []string
 }
 
 // NotInspected names something in the file that could hide an identifier.
@@ -58,6 +69,9 @@ func (j *Job) Counts() map[api.Kind]api.Tally {
 	for _, kind := range j.Searcher.Finder.Kinds().List() {
 		counts[kind] = api.Tally{}
 	}
+	if j.Plan != nil && j.Plan.Any() {
+		counts[api.KindColumn] = api.Tally{}
+	}
 	for _, t := range j.tallies {
 		counts[t.kind] = t.Tally
 	}
@@ -74,7 +88,24 @@ func (j *Job) finding(f *decode.Finding) api.Finding {
 
 // Find returns the findings in a whole value that is named for the given kinds.
 func (j *Job) Find(text []byte, named ident.Kinds) []decode.Finding {
-	return j.Searcher.Append(nil, text, named)
+	return j.search(nil, text, named)
+}
+
+// search finds no one in a title such as "Nascimento", which is a surname too.
+func (j *Job) search(dst []decode.Finding, text []byte, named ident.Kinds) []decode.Finding {
+	dst = j.Searcher.Append(dst, text, named)
+	if len(dst) > 0 && j.Plan.Wanted() != 0 && named&ident.Personal == 0 && len(text) <= field.MaxName && j.Plan.Look(text).Known {
+		return Without(dst, ident.Personal)
+	}
+	return dst
+}
+
+// Without removes the findings of some kinds.
+func Without(findings []decode.Finding, kinds ident.Kinds) []decode.Finding {
+	if kinds == 0 {
+		return findings
+	}
+	return slices.DeleteFunc(findings, func(f decode.Finding) bool { return kinds.Has(f.Match.Kind) })
 }
 
 // Report counts and emits findings that have no position, only a part.
@@ -124,6 +155,6 @@ func AppendKind(dst []byte, kind api.Kind) []byte {
 // SafeName returns the name of a part or a sheet, redacted so that it may be shown.
 func (j *Job) SafeName(name string) string {
 	text := []byte(name)
-	safe, _ := Replace(text, j.Find(text, 0), Redact) // Redact cannot fail
+	safe, _ := Replace(text, j.FindInName(text), Redact) // Redact cannot fail
 	return charset.String(safe)
 }

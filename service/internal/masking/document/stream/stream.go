@@ -42,6 +42,8 @@ const MaxDepth = 1000
 type Stream struct {
 	// Part, if set, locates findings in place of their position.
 	Part func() string
+	// OwnBase64 is set by a format that decodes base64 itself, and notes any other.
+	OwnBase64 bool
 
 	ctx      context.Context
 	job      *Job
@@ -67,7 +69,8 @@ type Stream struct {
 
 	out, encoded []byte
 	edited       bool
-	hasBase64    bool
+	sawBase64    bool // anywhere in the window
+	hasBase64    bool // by the format's word
 }
 
 type edit struct {
@@ -109,6 +112,15 @@ func (s *Stream) AtEOF() bool { return s.atEOF }
 // Skip passes over n bytes that were peeked at.
 func (s *Stream) Skip(n int) { s.pos += n }
 
+// ReadUntil appends the stream up to the next byte that is in stops.
+func (s *Stream) ReadUntil(dst []byte, stops *ByteSet) []byte {
+	for n := stops.Span(s.Peek(1)); n > 0; n = stops.Span(s.Peek(1)) {
+		dst = append(dst, s.buf[s.pos:s.pos+n]...)
+		s.pos += n
+	}
+	return dst
+}
+
 // Hold keeps the input from offset on open to [Stream.Edit], until Release.
 func (s *Stream) Hold(offset int64) { s.hold = offset }
 
@@ -124,6 +136,9 @@ func (s *Stream) Edit(start, end int64, text []byte) {
 		s.edited = true
 	}
 }
+
+// Flush passes on all that was read. No value may be open, and no crosscheck.
+func (s *Stream) Flush() { s.pass(s.Offset()) }
 
 // Edited reports whether the output differs from the input.
 func (s *Stream) Edited() bool { return s.edited }
@@ -202,7 +217,7 @@ func (s *Stream) read() {
 	}
 	fresh := s.buf[max(0, old-sniff.Base64Run):]
 	s.Fail(sniff.Body(fresh))
-	s.hasBase64 = s.hasBase64 || sniff.HasBase64(fresh)
+	s.sawBase64 = s.sawBase64 || sniff.HasBase64(fresh)
 }
 
 // NoteBase64 records that the text has base64 data, which is not inspected.
@@ -214,7 +229,7 @@ func (s *Stream) Unread() (what string) {
 	if s.job.Searcher.Unread {
 		what, s.job.Searcher.Unread = "encoded data", false
 	}
-	if s.hasBase64 {
+	if s.hasBase64 || s.sawBase64 && !s.OwnBase64 {
 		what = "base64 data"
 	}
 	return what

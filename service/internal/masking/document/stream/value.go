@@ -28,6 +28,8 @@ type Value struct {
 	Spell decode.Speller
 	// Quiet masks without reporting, for a copy of what was reported elsewhere.
 	Quiet bool
+	// Ignore is the kinds that do not count here, as a date in a namespace does not.
+	Ignore ident.Kinds
 
 	in     *Stream
 	text   []byte
@@ -87,7 +89,7 @@ func (v *Value) End() int {
 	case len(v.text) == 0:
 		return 0
 	case v.searched == 0:
-		v.findings = v.in.job.Searcher.Append(v.findings[:0], v.text, v.Named)
+		v.findings = Without(v.in.job.search(v.findings[:0], v.text, v.Named), v.Ignore)
 		if v.record(v.findings); v.in.check != nil && isSelfContained(v.text) {
 			v.Settle()
 		}
@@ -115,7 +117,7 @@ func (v *Value) reset() {
 // Search takes a whole value that is in the window just as it reads, from
 // offset start. It spares the copy that Add makes. The Value must be empty.
 func (v *Value) Search(text []byte, start int64) int {
-	if v.findings = v.in.job.Searcher.Append(v.findings[:0], text, v.Named); len(v.findings) > 0 {
+	if v.findings = Without(v.in.job.search(v.findings[:0], text, v.Named), v.Ignore); len(v.findings) > 0 {
 		v.source.Add(len(text), int(start), int(start)+len(text))
 		v.record(v.findings)
 		v.reset()
@@ -195,7 +197,7 @@ func (v *Value) drain() int64 {
 }
 
 func (v *Value) searchUpTo(limit int) {
-	v.findings = v.in.job.Searcher.AppendRange(v.findings[:0], v.text, v.floor, v.searched, limit)
+	v.findings = Without(v.in.job.Searcher.AppendRange(v.findings[:0], v.text, v.floor, v.searched, limit), v.Ignore)
 	v.record(v.findings)
 	if n := len(v.findings); n > 0 {
 		v.floor = v.findings[n-1].End
@@ -205,7 +207,7 @@ func (v *Value) searchUpTo(limit int) {
 
 // record counts, reports and masks findings in the value's text.
 func (v *Value) record(findings []decode.Finding) {
-	in, job := v.in, v.in.job
+	in := v.in
 	if v.found += len(findings); len(findings) == 0 || in.err != nil {
 		return
 	}
@@ -213,21 +215,27 @@ func (v *Value) record(findings []decode.Finding) {
 		f := &findings[i]
 		start, end := v.source.Source(f.Start, f.End)
 		in.Settle(int64(start), int64(end))
-		switch {
-		case v.Quiet:
-		case job.Emit == nil:
-			job.count(&f.Match)
-		case in.Part != nil:
-			in.Fail(job.Report(in.Part(), findings[i:i+1]))
-		default:
-			job.count(&f.Match)
-			finding := job.finding(f)
-			finding.Position = &api.Position{ByteStart: int64(start), ByteEnd: int64(end)} // which emit completes
-			in.findings = append(in.findings, finding)
+		if !v.Quiet {
+			in.report(findings[i:i+1], int64(start), int64(end))
 		}
 	}
 	if in.dst != nil {
 		v.mask(findings)
+	}
+}
+
+// report counts or emits one finding, which the input spells from start to end.
+func (s *Stream) report(one []decode.Finding, start, end int64) {
+	switch job := s.job; {
+	case job.Emit == nil:
+		job.count(&one[0].Match)
+	case s.Part != nil:
+		s.Fail(job.Report(s.Part(), one))
+	default:
+		job.count(&one[0].Match)
+		finding := job.finding(&one[0])
+		finding.Position = &api.Position{ByteStart: start, ByteEnd: end} // which emit completes
+		s.findings = append(s.findings, finding)
 	}
 }
 

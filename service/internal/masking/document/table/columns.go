@@ -7,6 +7,7 @@ import (
 	"bytes"
 
 	"example.com/sigilo.git/service/internal/ident"
+	"example.com/sigilo.git/service/internal/masking/document/column"
 	"example.com/sigilo.git/service/internal/masking/document/field"
 )
 
@@ -35,12 +36,42 @@ type Columns struct {
 	width      int // of the last row of words
 	afterBlank bool
 	onlyTitle  bool // all that is known comes from a line such as "Patients by CPF"
+
+	header *Header  // nil unless it follows personal columns too
+	row    [][]byte // for that, so far
 }
 
 type word struct{ column, start, end int }
 
 // NewColumns returns the Columns of a table that has no header yet.
 func NewColumns(names *field.Names) *Columns { return &Columns{names: names} }
+
+// WithPersonal has c name the columns of names, dates and addresses too. It is for a
+// table in a page, whose rows cannot be read ahead and whose columns take no rules.
+func (c *Columns) WithPersonal(plan *column.Plan) *Columns {
+	if plan != nil {
+		c.header = NewHeader(plan.WithoutRules(), nil)
+	}
+	return c
+}
+
+// personal returns the personal kind that a cell is named for.
+func (c *Columns) personal(i int, cell []byte) ident.Kinds {
+	h := c.header
+	if h == nil || !h.plan.Active() && c.rows > maxBanner || i < len(c.row) {
+		return 0
+	}
+	c.row = append(c.row, make([][]byte, i-len(c.row))...)
+	if c.row = append(c.row, bytes.Clone(cell[:min(len(cell), field.MaxName+1)])); i == 0 {
+		h.checkForm(cell)
+	} else if left := c.row[i-1]; isLabel(left) || h.isForm && i%2 == 1 {
+		return h.plan.Look(left).Named(cell)
+	}
+	if i >= len(h.titles) || bytes.EqualFold(cell, h.titles[i]) {
+		return 0
+	}
+	return h.columns[i].Named(cell)
+}
 
 // Cell takes the next cell, trimmed, and returns the kinds that it is named
 // for: by a header above it, or by a label on its left.
@@ -68,6 +99,9 @@ func (c *Columns) Cell(column int, cell []byte) ident.Kinds {
 			c.text = append(c.text, cell...)
 		}
 	}
+	if c.header != nil {
+		kinds |= c.personal(column, cell)
+	}
 	return kinds
 }
 
@@ -92,6 +126,10 @@ func (c *Columns) collecting() bool {
 func (c *Columns) EndRow() {
 	if c.collecting() {
 		c.learn()
+	}
+	if c.header != nil && len(c.row) > 0 {
+		c.header.Row(c.row)
+		c.row = c.row[:0]
 	}
 	c.rows++
 	c.afterBlank = c.cells == 0

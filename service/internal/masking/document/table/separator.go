@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/sigilo.git/service/internal/ident/charset"
+	"example.com/sigilo.git/service/internal/masking/document/column"
 	"example.com/sigilo.git/service/internal/masking/document/field"
 )
 
@@ -115,7 +116,7 @@ func measure(head []byte, separator byte, atEOF bool, names *field.Names) fit {
 // numbers are all one cell to the right of their names.
 func FirstColumn(head []byte, separator byte, atEOF bool) int {
 	rows, _ := split(head, separator, atEOF)
-	if len(rows) < 2 || slices.ContainsFunc(rows[1:], func(row [][]byte) bool { return len(row) != len(rows[0])+1 }) {
+	if !isOneWider(rows) {
 		return 0
 	}
 	var names field.Names
@@ -134,6 +135,17 @@ func FirstColumn(head []byte, separator byte, atEOF bool) int {
 		}
 	}
 	return min(max(votes, 0), 1)
+}
+
+// HasRowNames reports whether every row has one cell more than the first, as R writes
+// them: each starts with its number.
+func HasRowNames(rows [][][]byte) bool {
+	return isOneWider(rows) && !slices.ContainsFunc(rows[1:], func(row [][]byte) bool { return !startsWithDigit(row[0]) }) &&
+		slices.ContainsFunc(rows[1:], func(row [][]byte) bool { return len(row[len(row)-1]) > 0 })
+}
+
+func isOneWider(rows [][][]byte) bool {
+	return len(rows) > 1 && !slices.ContainsFunc(rows[1:], func(row [][]byte) bool { return len(row) != len(rows[0])+1 })
 }
 
 // isColumn reports whether rows are one named column of numbers.
@@ -161,4 +173,36 @@ func isColumn(rows [][][]byte, names *field.Names) bool {
 // isNumber reports whether a cell is a long number, however it is punctuated.
 func isNumber(cell []byte) bool {
 	return field.IsMasked(cell) || startsNumber(cell) && len(bytes.Trim(cell, "0123456789.,-/+Ee \u00a0")) == 0
+}
+
+// Rows returns the first rows of a text that are not blank, as trimmed cells.
+func Rows(head []byte, separator byte, atEOF bool) [][][]byte {
+	rows, _ := split(head, separator, atEOF)
+	return rows
+}
+
+// SeparatorByTitles returns the separator under which a text is a table with a
+// title that the plan acts on. It knows tables that have no identifier to show.
+func SeparatorByTitles(plan *column.Plan, head []byte, atEOF bool) (separator byte, ok bool) {
+	best := 0
+	for _, candidate := range []byte(separators) {
+		rows, spaced := split(head, candidate, atEOF)
+		h := NewHeader(plan, rows)
+		for i, row := range rows[:min(len(rows), maxBanner)] {
+			e, below := h.weigh(row), rows[i+1:]
+			if !h.isHeader(e) || e.known == 0 || e.known <= best || spaced >= 0.5 && e.given == 0 && e.known < 2 {
+				continue
+			}
+			even := 0
+			for _, other := range below {
+				if (len(other) == len(row) || len(other) == len(row)+1 && len(row) > 1) && (len(row) > 1 || e.given > 0 || len(other[0]) <= field.MaxName && !bytes.Contains(other[0], []byte(":"))) {
+					even++
+				}
+			}
+			if even*10 >= len(below)*7 && (len(row) > 1 && (even > 0 || e.given > 0) || i == 0 && h.single && !bytes.ContainsAny(row[0], separators)) {
+				best, separator = e.known, candidate
+			}
+		}
+	}
+	return separator, best > 0
 }

@@ -69,16 +69,8 @@ func split(head []byte, separator byte, atEOF bool) (rows [][][]byte, spaced flo
 	const maxRows = 200
 	var row [][]byte
 	var separators, spaces int
-	ends := [256]bool{'\n': true, '\r': true}
-	ends[separator] = true
 	for len(rows) < maxRows {
-		n := len(head) - len(bytes.TrimLeft(head, " "))
-		if n < len(head) && head[n] == '"' {
-			n += max(0, Quoted(head[n:], separator, true))
-		}
-		for n < len(head) && !ends[head[n]] {
-			n++
-		}
+		n := cellLength(head, separator, true)
 		cell, _ := Trim(head[:n])
 		row = append(row, cell)
 		if n < len(head) && head[n] == separator {
@@ -97,4 +89,34 @@ func split(head []byte, separator byte, atEOF bool) (rows [][][]byte, spaced flo
 		row, head = nil, head[n+1:]
 	}
 	return rows, float64(spaces) / float64(max(1, separators))
+}
+
+// cellLength returns the length of the cell that text begins with: all of text, if
+// that ends too soon to tell.
+func cellLength(text []byte, separator byte, atEOF bool) int {
+	n := len(text) - len(bytes.TrimLeft(text, " "))
+	if n < len(text) && text[n] == '"' {
+		quoted := Quoted(text[n:], separator, atEOF)
+		if quoted < 0 {
+			return len(text)
+		}
+		n += quoted
+	}
+	for n < len(text) && text[n] != separator && text[n] != '\n' && text[n] != '\r' {
+		n++
+	}
+	return n
+}
+
+// AppendRow appends the trimmed cells of the row that text begins with. The result
+// is false if text ends before the row does.
+func AppendRow(row [][]byte, text []byte, separator byte, atEOF bool) ([][]byte, bool) {
+	for {
+		n := cellLength(text, separator, atEOF)
+		cell, _ := Trim(text[:n])
+		if row = append(row, cell); n == len(text) || text[n] != separator {
+			return row, n < len(text) || atEOF
+		}
+		text = text[n+1:]
+	}
 }

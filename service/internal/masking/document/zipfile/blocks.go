@@ -1,7 +1,6 @@
-package office
+package zipfile
 
 import (
-	"bytes"
 	"context"
 	"io"
 
@@ -42,22 +41,4 @@ func (b *blocks) ReadAt(p []byte, offset int64) (n int, err error) {
 		n += copy(p[n:], b.list[at/blockSize][at%blockSize:])
 	}
 	return n, nil
-}
-
-// readPacked takes in a zip file, and makes room for its list of parts. That is
-// parsed whole before its length can be checked.
-func readPacked(ctx context.Context, src io.Reader) (*blocks, error) {
-	const entryMark, entrySize = "PK\x01\x02", 512
-	data := &blocks{ctx: ctx}
-	if _, err := io.Copy(data, io.LimitReader(src, maxPacked+1)); err != nil {
-		return nil, err
-	}
-	if data.size > maxPacked {
-		return nil, tooLarge("as it is", maxPacked)
-	}
-	entries := 0
-	for _, block := range data.list {
-		entries += bytes.Count(block, []byte(entryMark))
-	}
-	return data, memory.Reserve(ctx, int64(entries)*entrySize)
 }
