@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/sigilo.git/sdk/api"
+	"example.com/sigilo.git/service/internal/ident"
 )
 
 // keys are the names of the roles in the columns option.
@@ -49,17 +50,17 @@ func parseChoice(columns string) (choice, error) {
 // matches returns the columns of a row that a title in the option stands for.
 func matches(wanted string, cells []string) []int {
 	if position, ok := strings.CutPrefix(wanted, "#"); ok && isDigits(position) {
-		if n := number(position); n >= 1 && n <= len(cells) {
+		if n, _ := strconv.Atoi(position); n >= 1 && n <= len(cells) {
 			return []int{n - 1}
 		}
 		return nil
 	}
 	var exact, alike []int
-	folded := strings.Join(words(wanted), "")
+	folded := ident.FoldTitle(wanted)
 	for i, cell := range cells {
 		if trim(cell) == wanted {
 			exact = append(exact, i)
-		} else if len(cell) <= maxTitle && folded != "" && strings.Join(words(cell), "") == folded {
+		} else if len(cell) <= maxTitle && folded != "" && ident.FoldTitle(cell) == folded {
 			alike = append(alike, i)
 		}
 	}

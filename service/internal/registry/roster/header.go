@@ -191,7 +191,7 @@ func describe(cells []string, columns []int) string {
 // we do not know, as "CPF do titular" has.
 func quotable(cell string) bool {
 	t, strange := readTitle(cell), 0
-	for _, word := range words(cell) {
+	for _, word := range ident.Words(cell) {
 		if len(word) > 1 && isDigits(word) {
 			return false
 		}

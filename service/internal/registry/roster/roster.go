@@ -1,4 +1,4 @@
-// Package roster reads a list of patients from a CSV or XLSX file, as clinics
+// Package roster reads a list of patients from a CSV, XLSX or DBF file, as clinics
 // save them. It finds the header and turns cells into values; whether a patient
 // is acceptable is the registry's to say.
 //
@@ -16,7 +16,9 @@ import (
 	"time"
 
 	"example.com/sigilo.git/sdk/api"
+	"example.com/sigilo.git/service/internal/ident/calendar"
 	"example.com/sigilo.git/service/internal/ident/charset"
+	"example.com/sigilo.git/service/internal/masking/document/dbf"
 	"example.com/sigilo.git/service/internal/masking/document/markup"
 	"example.com/sigilo.git/service/internal/masking/document/sniff"
 	"example.com/sigilo.git/service/internal/masking/document/table"
@@ -74,6 +76,8 @@ func open(ctx context.Context, src io.Reader, chosen choice) (*sheet, error) {
 		return nil, err
 	}
 	switch kind, err := sniff.Kind(head); {
+	case dbf.Is(head):
+		return openDBF(ctx, in, chosen)
 	case err != nil:
 		return nil, err
 	case kind == sniff.Zip:
@@ -132,10 +136,10 @@ func isEOF(err error) bool { return err == io.EOF } //nolint:errorlint // as sai
 
 // each calls yield with the sheet's rows, until it returns false.
 func (s *sheet) each(chosen choice, yield func(Row) bool) error {
-	dates := calendar{today: time.Now().UTC(), date1904: s.date1904}
-	var seen [monthFirst + 1]int
+	dates := calendar.Calendar{Today: time.Now().UTC(), From1904: s.date1904}
+	var seen [calendar.MonthFirst + 1]int
 	var rows []Row
-	var orders []order
+	var orders []calendar.Order
 	for {
 		rec, err := s.next()
 		skip := err != nil || rec.blank()
@@ -151,7 +155,7 @@ func (s *sheet) each(chosen choice, yield func(Row) bool) error {
 			continue
 		}
 		for i, row := range rows {
-			if row.Reject == "" && orders[i] == eitherOrder && seen[monthFirst] > seen[dayFirst] {
+			if row.Reject == "" && orders[i] == calendar.EitherOrder && seen[calendar.MonthFirst] > seen[calendar.DayFirst] {
 				row.Reject = rejectOrder
 			}
 			if row.Reject != "" {

@@ -6,9 +6,19 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"example.com/sigilo.git/service/internal/ident/calendar"
 )
 
-const rejectFormula = "name: the cell shows a spreadsheet's error; fix its formula"
+const (
+	rejectFormula    = "name: the cell shows a spreadsheet's error; fix its formula"
+	rejectDate       = "birth_date: not a date; write DD/MM/YYYY or YYYY-MM-DD"
+	rejectMonthFirst = "birth_date: the month seems to come first; write DD/MM/YYYY or YYYY-MM-DD"
+	rejectOrder      = "birth_date: other rows put the month first, so this one is ambiguous; write the dates as YYYY-MM-DD"
+	rejectCentury    = "birth_date: a year of two digits leaves the century in doubt; write all four"
+)
+
+var dateRejects = [...]string{calendar.NotADate: rejectDate, calendar.MonthComesFirst: rejectMonthFirst, calendar.CenturyInDoubt: rejectCentury}
 
 // A record is a row of cells, from either kind of file.
 type record struct {
@@ -23,9 +33,9 @@ func (rec record) blank() bool {
 }
 
 // read takes a patient from the cells of a row.
-func (h *header) read(rec record, dates calendar) (Row, order) {
+func (h *header) read(rec record, dates calendar.Calendar) (Row, calendar.Order) {
 	if row, ok := h.readExported(rec); ok {
-		return row, anyOrder
+		return row, calendar.AnyOrder
 	}
 	name, surname := h.value(rec.cells, roleName), h.value(rec.cells, roleSurname)
 	if name != "" && surname != "" && !strings.HasSuffix(strings.ToLower(" "+name), strings.ToLower(" "+surname)) {
@@ -41,12 +51,12 @@ func (h *header) read(rec record, dates calendar) (Row, order) {
 			row.Reject = cmp.Or(row.Reject, setIdentifiers(&row, value, h.kinds[r]))
 		}
 	}
-	var birth date
+	var birth calendar.Date
 	if value := h.value(rec.cells, roleBirth); value != "" {
-		birth = dates.read(value)
+		birth = dates.Read(value)
 	}
-	row.Patient.BirthDate, row.Reject = birth.iso, cmp.Or(row.Reject, birth.reject)
-	return row, birth.order
+	row.Patient.BirthDate, row.Reject = birth.ISO, cmp.Or(row.Reject, dateRejects[birth.Fault])
+	return row, birth.Order
 }
 
 // value returns a row's cell for a role, or "" if it only stands for no value.
@@ -93,3 +103,5 @@ func isPlaceholder(cell string) bool {
 	}
 	return len(letters) == 0 || slices.Contains(placeholders, string(letters))
 }
+
+func isDigits(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }

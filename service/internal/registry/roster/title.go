@@ -4,9 +4,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 
-	"golang.org/x/text/unicode/norm"
+	"example.com/sigilo.git/service/internal/ident"
 )
 
 // A role is what a column holds.
@@ -95,7 +94,7 @@ func readTitle(cell string) title {
 		return title{role: roleNone}
 	}
 	var says sense
-	list := words(cell)
+	list := ident.Words(cell)
 	for _, word := range list {
 		says |= senseOf(word)
 	}
@@ -149,24 +148,4 @@ func senseOf(word string) sense {
 		return s
 	}
 	return unknown
-}
-
-// words returns the runs of letters and of digits in text, in lower case and
-// without accents. A capital after a small letter starts a word.
-func words(text string) []string {
-	var b strings.Builder
-	var last rune
-	for _, r := range norm.NFD.String(text) {
-		if unicode.Is(unicode.Mn, r) {
-			continue
-		}
-		inWord := unicode.IsLetter(r) || unicode.IsDigit(r)
-		if !inWord || unicode.IsDigit(r) != unicode.IsDigit(last) || unicode.IsUpper(r) && unicode.IsLower(last) {
-			b.WriteByte(' ')
-		}
-		if last = r; inWord {
-			b.WriteRune(unicode.ToLower(r))
-		}
-	}
-	return strings.Fields(b.String())
 }

@@ -61,6 +61,16 @@ var signatures = []struct {
 	{0, "\x28\xB5\x2F\xFD", "Zstandard data", unpack},
 	{0, "SQLite format 3\x00", "a SQLite database", "export it as CSV"},
 	{0, "PAR1\x15", "a Parquet file", "export it as CSV"},
+	{0, "ARROW1\x00", "an Arrow file", "export it as CSV"},
+	{0, "PGDMP\x01", "a PostgreSQL archive", "turn it into SQL with pg_restore -f"},
+	{0, "\x00\x01\x00\x00Standard ", "an Access database", "export its tables as CSV"},
+	{0, "$FL2@(#)", "an SPSS file", "export it as CSV"},
+	{0, "<stata_dta>", "a Stata file", "export it as CSV"},
+	{12, "\xC2\xEA\x81\x60", "a SAS data set", "export it as CSV"},
+	{0, "!BDN", "an Outlook mailbox", "export its mails as EML"},
+	{4, "ftypheic", anImage, asText},
+	{4, "ftypisom", recorded, asText},
+	{4, "ftypmp42", recorded, asText},
 }
 
 // Kind returns the container of the file that begins with head, or an error
