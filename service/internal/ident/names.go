@@ -91,3 +91,38 @@ func (w *words) alternatives(kinds Kinds) Kinds {
 	}
 	return kinds
 }
+
+// A Hint is what the words before a number suggest, short of being its label.
+type Hint uint8
+
+// The hints.
+const (
+	NoHint      Hint = iota
+	ContactHint      // it is a way to reach someone: "Contato do responsável: "
+	RecordHint       // it numbers something else: "protocolo nº "
+)
+
+// PhoneHint returns the hint that ends text, for a number that may be a phone's.
+func PhoneHint(text []byte) Hint {
+	w := words{text: text, start: len(text), onePhrase: true}
+	strangers, field := 0, false
+	for n := 0; n < 8 && w.previous(); n++ {
+		m := w.meaning()
+		if n == 0 {
+			field = w.gap&assign != 0
+		}
+		hint := phoneHints[string(w.word())]
+		switch {
+		case hint == ContactHint, m.kinds&Phone != 0:
+			return ContactHint
+		case hint == RecordHint, m.role == other:
+			if strangers == 0 || strangers == 1 && field && w.gap == 0 { // Protocolo SISREG:
+				return RecordHint
+			}
+			return NoHint
+		case m.role != filler && m.role != of:
+			strangers++
+		}
+	}
+	return NoHint
+}

@@ -63,6 +63,20 @@ var vocabulary = func() map[string]meaning {
 	return v
 }()
 
+// phoneHints is apart from the vocabulary, so that it bears on no other kind.
+var phoneHints = func() map[string]Hint {
+	hints := map[string]Hint{}
+	for words, hint := range map[string]Hint{
+		"contato contatos contatar contactar contact ligar ligue ligado ligacao ligou telefonar telefonico telefonica recado recados fixo wpp": ContactHint,
+		"codigo cod id solicitacao requisicao ordem amostra boleto fatura contrato ticket ocorrencia inscricao carteirinha":                    RecordHint,
+	} {
+		for word := range strings.FieldsSeq(words) {
+			hints[word] = hint
+		}
+	}
+	return hints
+}()
+
 // words reads a text's words from the last to the first. Words part at anything
 // but a letter, and where lower case turns upper: cpfCidadao, numeroCNS.
 type words struct {

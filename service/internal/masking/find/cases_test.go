@@ -199,6 +199,11 @@ var otherKindCases = map[string][]string{
 		"‹phone +5511987654321›", "‹phone 11 98765-4321›", "‹phone 21987654321›", "‹phone (011) 3456.7890›", "‹phone 98765-4321›",
 		"‹phone 11 3456-7890›", "Tel.: ‹phone 3456-7890›", "fone ‹phone 1134567890›", "tel ‹phone 11900000083›",
 		"(‹phone 11 98765-4321›)", "‹phone (11) 98765-4321›/‹phone (11) 3456-7890›", "‹phone 11 98765-4321› 12 h",
+		"Contato do responsável: ‹phone 3222-1234›", "Tel. para contato: ‹phone 32221234›", "ligar para a filha Ana no ‹phone 3222-1234›",
+		"recado com a vizinha ‹phone 4832221234›", "tel ‹phone 3222-1234› ou ‹phone 3222-5678›", "contato ‹cpf 52998224725›",
+		"protocolo aberto, ligar ‹phone 48991230001›", "central de atendimento: ‹phone 48 3222-1234›",
+		"protocolo 48991230001", "Prontuário nº 48991230001", "Protocolo SISREG: 48991230001", "lote 98765-4321", "cod_amostra=48991230001",
+		"3222-1234", "sem contato em 2020-2024", "último contato em 25032024", "contato sobre o pedido 3222-1234",
 		"2020-2024", "CEP 91310-100", "1734567890", "(10) 98765-432", "tel 12/03/2024", "(20) 3456-7890",
 	},
 	"email": {

@@ -23,6 +23,12 @@ func (n *number) isBloodPressure() bool {
 	return string(n.digits[0:3]) < "300" && n.digits[3] == '1' && string(n.digits[6:9]) < "300"
 }
 
+// areYears reports whether the first size digits read as two years: 2020-2024.
+func (n *number) areYears(size int) bool {
+	first, last := string(n.digits[0:4]), string(n.digits[4:8])
+	return size == 8 && "1900" <= first && first < last && last < "2100"
+}
+
 // areDecimals reports whether the first size digits read as two plain numbers on
 // two lines, one of them or both with a decimal point: 412.305360, then 27.
 func (n *number) areDecimals(size int) bool {

@@ -13,22 +13,25 @@ func (s *scanner) search(dst []Match, from, to int) []Match {
 	return s.scanPersonal(dst, max(from, s.floor), to)
 }
 
-// scanPersonal is scan with names, dates and addresses. It finds each identifier
-// first, and then those in the text before it, so the identifier always wins.
+// scanPersonal is scan with names, dates and addresses, which it calls spans. It
+// finds each identifier first, and then the spans before it, so the identifier
+// always wins.
 func (s *scanner) scanPersonal(dst []Match, from, to int) []Match {
 	for from < to {
-		next, limit := s.firstIdentifier(from, to+prose.Reach), to
+		next, limit := s.firstIdentifier(from, to+near+prose.Reach), to
 		for from < limit {
-			span, ok := prose.First(s.text[s.floor:next.Start], from-s.floor, limit-s.floor, s.personal)
-			if !ok {
+			m := s.cutAt(next.Start).firstUncovered(from, limit)
+			if m.Kind == "" {
 				break
 			}
-			dst = append(dst, personalMatch(span, s.floor))
-			s.floor += span.End
-			from = s.floor
-			// Masking the span must not uncover an identifier.
-			if uncovered := s.firstIdentifier(from, min(from+reachBefore, next.Start)); uncovered.Start < next.Start {
-				next = uncovered
+			if !ident.Personal.Has(m.Kind) {
+				next = m
+				continue
+			}
+			dst, s.floor, from = append(dst, m), m.End, m.End
+			// Masking the span must not uncover an identifier after it either.
+			if after := s.firstIdentifier(from, min(from+reachBefore, next.Start)); after.Start < next.Start {
+				next = after
 			}
 			// In "CPF da Maria: 123…" the span hides the label from a search that
 			// starts after it, so this search has to go on to the number.
@@ -42,6 +45,44 @@ func (s *scanner) scanPersonal(dst []Match, from, to int) []Match {
 		dst, s.floor, from = append(dst, next), next.End, next.End
 	}
 	return dst
+}
+
+// near is how many bytes before a span its words may count against another match.
+const near = 96
+
+// firstUncovered returns the first span that starts in text[from:to]. If masking
+// it would uncover a match before it, it returns that one instead, so that masking
+// twice changes nothing.
+func (s *scanner) firstUncovered(from, to int) Match {
+	m := s.firstSpan(from, to+near)
+	if m.Kind != "" {
+		before, start := s.cutAt(m.Start), max(from, m.Start-near)
+		if id := before.firstIdentifier(start, m.Start); id.Kind != "" {
+			return id
+		}
+		if span := before.firstSpan(start, m.Start); span.Kind != "" {
+			m = span
+		}
+	}
+	if m.Start >= to {
+		return Match{}
+	}
+	return m
+}
+
+// cutAt returns a scanner whose text ends at i.
+func (s scanner) cutAt(i int) *scanner {
+	s.text = s.text[:i]
+	return &s
+}
+
+// firstSpan returns the first span that starts in text[from:to], or a match of no kind.
+func (s *scanner) firstSpan(from, to int) Match {
+	span, ok := prose.First(s.text[s.floor:], from-s.floor, to-s.floor, s.personal)
+	if !ok {
+		return Match{}
+	}
+	return personalMatch(span, s.floor)
 }
 
 // firstIdentifier returns the first identifier that starts in text[from:to], or

@@ -1,6 +1,9 @@
 package find
 
 import (
+	"bytes"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -68,4 +71,90 @@ func TestAnUnknownDateTellsNoOneApart(t *testing.T) {
 	if _, ok := matches[0].AppendValue(nil, text); ok {
 		t.Errorf("%s would get a pseudonym", text)
 	}
+}
+
+func TestIdentifiersAmongPersonalKinds(t *testing.T) {
+	f := finder(t, kinds(api.KindPersonal))
+	for _, want := range personalCases {
+		text := unmark(want)
+		if got := mark(text, f.Append(nil, []byte(text))); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+		checkPersonalProperties(t, []byte(text), rand.New(rand.NewPCG(1, 2)))
+	}
+}
+
+var personalCases = []string{
+	"CPF da ‹name Maria Silva›: ‹cpf? 12345678900›", "Contato da filha ‹name Ana›: ‹phone 3222-1234›",
+	"‹email maria.silva@ex.com›", "‹address Rua das Flores, 12›, ‹phone 11 98765-4321›", "‹address Rua Bahia› ‹cpf 529 982 247 25›",
+	"laudo_‹name maria_silva›_‹cpf 52998224725›.pdf", "[NAME], [DATE:abcdefghijklmnop] e [ADDRESS]", "Nome: [NAME] ‹name Ana›",
+}
+
+func TestOnlyTheKindsAskedFor(t *testing.T) {
+	const text = "Ana Lima, CPF 529.982.247-25, mora na Rua 7 de Setembro, 12, desde 05/03/1980."
+	for kind, want := range map[api.Kind]string{api.KindName: "Ana Lima", api.KindAddress: "Rua 7 de Setembro, 12", api.KindCPF: "529.982.247-25"} {
+		if got := finder(t, kinds(kind)).Append(nil, []byte(text)); len(got) != 1 || text[got[0].Start:got[0].End] != want {
+			t.Errorf("%s: got %q", kind, mark(text, got))
+		}
+	}
+}
+
+var personalOptions = []api.FindOptions{
+	kinds(api.KindPersonal), kinds(api.KindPersonal), kinds(api.KindName), kinds(api.KindDate, api.KindCPF), kinds(api.KindAddress, api.KindName),
+}
+
+// checkPersonalProperties checks that no cut changes a result, and that masking
+// twice is masking once.
+func checkPersonalProperties(t *testing.T, text []byte, r *rand.Rand) {
+	t.Helper()
+	opts := personalOptions[r.IntN(len(personalOptions))]
+	f, most := finder(t, opts), 1<<r.IntN(10)
+	whole, pieces := f.Append(nil, text), streamed(f, text, func() int { return 1 + r.IntN(most) })
+	if !slices.Equal(whole, pieces) {
+		t.Errorf("%v: as a stream\n%q\nbut whole\n%q", opts.Kinds, mark(string(text), pieces), mark(string(text), whole))
+	}
+	for _, named := range []ident.Kinds{0, ident.Name << r.IntN(3)} {
+		got := f.AppendField(nil, text, named)
+		once := masked(text, got, r.IntN(3))
+		if again := f.AppendField(nil, once, named); len(again) > 0 {
+			t.Errorf("%v, named %v: masking\n%q\nuncovered\n%q", opts.Kinds, named.List(), mark(string(text), got), mark(string(once), again))
+		}
+	}
+}
+
+var proseFragments = strings.Split("Maria|JOÃO|ana|Silva|SANTOS|lima|Rosa|Dias|Xistônio|KELVANE|Filho|Jr.|de|da|DOS|e|A.|J.S.|Dr.|dona|Nome:|paciente|"+
+	"filha|refere|45 anos|Hospital|São Paulo|Vitória|sinal de|Blumberg|em|no|Rua|AV.|Sítio|das Flores|nº|apto|bairro|Centro|SP|CEP|88015-100|"+
+	"Endereço:|mora|12|120|3|1980|05/03|05/03/1980|7/10|12/12|mg|h|março|mar|dois mil|dia|dor|Sem queixas|losartana|"+
+	"529.982.247-25|CPF|12345678900|contato|3222-1234|protocolo|48991230001|a@ex.com|[NAME]|[CPF:abcdefghijklmnop]|Jo\xe3o|Jose\u0301", "|")
+
+var proseGaps = []string{" ", " ", " ", " ", " ", " ", ", ", ", ", ". ", ": ", " - ", "\n", "\n\n", "/", "_", "-", " (", ") ", "\t", ""}
+
+func proseTangle(r *rand.Rand, count int) (text []byte) {
+	for range count {
+		text = append(append(text, proseFragments[r.IntN(len(proseFragments))]...), proseGaps[r.IntN(len(proseGaps))]...)
+	}
+	return text
+}
+
+func TestPersonalProperties(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 4))
+	for i := 0; i < 5000 && !t.Failed(); i++ {
+		checkPersonalProperties(t, proseTangle(r, 1+r.IntN(8)), r)
+	}
+	for i := 0; i < 10 && !t.Failed(); i++ {
+		checkPersonalProperties(t, proseTangle(r, 600), r)
+	}
+}
+
+func FuzzPersonal(f *testing.F) {
+	r := rand.New(rand.NewPCG(5, 6))
+	for i := range uint64(20) {
+		f.Add(proseTangle(r, 12), i)
+	}
+	f.Fuzz(func(t *testing.T, text []byte, seed uint64) {
+		r := rand.New(rand.NewPCG(seed, 0))
+		padding := bytes.Repeat([]byte("x "), Reach/2)
+		checkPersonalProperties(t, text, r)
+		checkPersonalProperties(t, slices.Concat(padding, text, padding), r)
+	})
 }

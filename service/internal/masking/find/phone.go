@@ -51,6 +51,38 @@ func (s *scanner) matchSignedPhone(m *Match, i int) bool {
 	return true
 }
 
+// unlabelledPhone reads a phone number by its layout and the words before it.
+func (s *scanner) unlabelledPhone(n *number) claim {
+	if s.kinds&ident.Phone == 0 {
+		return claim{}
+	}
+	before := s.before(n.start)
+	if c := s.phone(n, byDigits); c.layout != nil {
+		// An area code and a dash make a phone number, whatever it is called.
+		if (n.cuts.below(c.size) == 0 || c.size < 10) && ident.PhoneHint(before) == ident.RecordHint {
+			return claim{}
+		}
+		return c
+	}
+	c := s.phone(n, byLabel)
+	if c.layout == nil || n.areYears(c.size) {
+		return claim{}
+	}
+	dashed := n.cuts.has(c.size-4) && n.gaps[c.size-4]&dash != 0
+	assigned := bytes.HasSuffix(bytes.TrimRight(before, ` *"`), []byte(":"))
+	if (dashed || assigned || c.size > minPhone) && ident.PhoneHint(before) == ident.ContactHint || dashed && continuesList(before) {
+		return c
+	}
+	return claim{}
+}
+
+// continuesList reports whether all that parts a number from the last finding is
+// the "ou" or the slash of "3222-1234 ou 3222-5678".
+func continuesList(before []byte) bool {
+	link := string(bytes.TrimSpace(before))
+	return link == "ou" || link == "/"
+}
+
 // phone reads n as a phone number. Without a label or a sign, its layout must
 // tell it from other numbers.
 func (s *scanner) phone(n *number, why evidence) claim {

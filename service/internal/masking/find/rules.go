@@ -112,7 +112,7 @@ func (s *scanner) identify(n *number) claim {
 			return c
 		}
 	}
-	if c := s.phone(n, byDigits); c.layout != nil {
+	if c := s.unlabelledPhone(n); c.layout != nil {
 		return c
 	}
 	// One number in ten passes for a PIS, which is why it comes last.

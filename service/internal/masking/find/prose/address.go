@@ -12,21 +12,24 @@ const (
 func (r *reader) address(i int) (next int) {
 	t := r.at(i)
 	switch {
+	case t.kind == number && t.digits() == 1 && r.at(i+1).is(ordinal, "a") && r.at(i+1).gap == glued && r.at(i+2).has(street): // 2ª Travessa
+		return r.streetAddress(i + 2)
+	case t.is("primeira", "segunda", "terceira", "quarta", "quinta", "sexta") && t.shape != lower && r.at(i+1).is("rua", "travessa", "avenida") && r.at(i+2).is(","):
+		return r.parts(i + 2).next
 	case t.kind == number:
 		return r.loneCEP(i)
 	case t.gap == glued && r.at(i-1).kind != sign:
 		return 0
-	case t.has(street | maybeStreet):
-		next = r.street(i)
-	case t.has(block) && t.shape == upper && r.at(i+1).sameLine() && r.at(i+1).kind == number && r.complement(r.skip(i+2, ",")) > 0:
-		next = i + 2
-	case t.is("caixa", "cx") && r.at(r.skip(i+1, ".")).is("postal"):
-		next = r.complement(i)
-	default:
-		next = r.highway(i)
-		if next > 0 && !r.at(r.skip(next, ",")).is("km") {
-			next = 0
+	case t.has(street | ruralStreet | maybeStreet):
+		if next = r.streetAddress(i); next > 0 {
+			return next
 		}
+	case t.is("caixa", "cx") && r.at(r.afterDot(i+1)).is("postal"):
+		next = r.complement(i)
+	case t.has(block) && r.at(i+1).sameLine() && r.at(i+1).kind == number && r.parts(i+2).numbered:
+		next = i + 2
+	case r.highway(i) > 0 && r.at(r.skip(r.highway(i), ",")).is("km"):
+		next = r.highway(i)
 	}
 	if next == 0 && !t.has(grammar) && r.followsAddressLabel(i) {
 		next = r.unnamedStreet(i)
@@ -34,49 +37,56 @@ func (r *reader) address(i int) (next int) {
 	if next == 0 {
 		return 0
 	}
-	return r.parts(next)
+	return r.parts(next).next
 }
 
-// street reads a street word and the street's name.
-func (r *reader) street(i int) (next int) {
-	t, at := r.at(i), i+1
-	if t.size <= 4 && r.at(at).gap == glued {
-		at = r.skip(at, ".")
-	}
-	if r.at(at).gap == wide || r.at(at).gap == paragraph || r.at(i-1).is("bloqueio", "fistula", "no") && t.is("av") {
-		return 0
-	}
-	if next = r.highway(at); next == 0 {
-		next = r.streetName(at)
-	}
+// streetAddress reads the address that starts with the street word at i. Such words
+// have other uses (morador de rua, bloqueio AV, via oral), so it needs evidence.
+func (r *reader) streetAddress(i int) (next int) {
+	name, next := r.street(i)
 	if next == 0 {
 		return 0
 	}
-	first := r.at(r.skip(at, "de", "da", "do", "das", "dos"))
-	numbered := r.houseNumber(r.skip(next, ",", "-")) > 0 || r.complement(r.skip(next, ",", "-")) > 0
-	lived := r.follows(i, 4, residence)
-	named := first.shape == capitalised || first.has(given|surname|title|placeHead) || first.isUnknown()
+	t, first, rest := r.at(i), r.at(r.skip(name, "de", "da", "do", "das", "dos")), r.parts(next)
+	named := first.shape == capitalised || first.has(given|surname|title|honorific|placeHead) || first.class() == unknownWord
+	coded := first.kind == number || first.isLetter()
+	lived, dotted := r.follows(i, 4, residence), name > i+1
 	var sure bool
 	switch {
-	case t.is("av", "r", "tv", "al") && first.kind == number: // AV 20/20
-		sure = lived || r.at(i+1).is(".") && (r.at(next).is(",") || next > at+1) && numbered
-	case t.has(street) && r.at(i-1).is("de") && t.is("rua"): // morador de rua
-		sure = named && numbered
+	case t.size <= 2 && coded: // AV 20/20
+		sure = lived || rest.numbered && (dotted || r.at(next).is(",")) && r.at(i-1).kind != word || rest.located
+	case t.has(street) && (t.size <= 2 && !dotted || r.at(i-1).is("de")):
+		sure = (named || lived) && (rest.numbered || rest.located) || lived && named && t.size <= 2 || first.shape == capitalised && t.shape == capitalised
 	case t.has(street):
-		sure = named || numbered || lived && t.is("rua", "avenida", "av", "travessa") || first.kind == number && t.shape == capitalised
-	case t.size <= 2:
-		sure = (numbered || lived) && (named || r.at(i+1).is(".")) && (r.at(i-1).shape != capitalised || lived || !t.sameLine())
-	case t.is("via", "linha", "acesso", "passagem", "setor", "ramal", "colonia", "nucleo", "caminho"):
-		sure = lived && (named || numbered) && !r.follows(i, 1, role) || first.shape == capitalised && t.shape == capitalised && r.at(next).is(",") && numbered && !first.has(ordinary)
-	case t.is("sitio", "fazenda", "chacara", "povoado", "assentamento", "aldeia"):
-		sure = lived && (named || t.shape != lower) || first.shape == capitalised && t.shape == capitalised || numbered && named
+		sure = named || rest.numbered || rest.located || lived && t.is("rua", "avenida", "travessa") || coded && t.shape == capitalised
+	case t.has(ruralStreet):
+		sure = (named || coded || !first.has(clinical|guessed) && rest.located) && (lived && !coded || rest.located || rest.numbered && (r.at(next).is(",") || r.complement(next) > 0)) ||
+			lived && (rest.numbered || t.is("sitio", "fazenda", "chacara", "assentamento") && !first.has(particle)) ||
+			t.is("sitio", "fazenda", "chacara", "povoado", "assentamento") && t.shape == capitalised && first.shape == capitalised && !first.has(clinical|guessed)
+	case t.size <= 2: // R. is an initial too
+		sure = (rest.numbered || rest.located || lived) && (named || dotted) && (r.at(i-1).shape != capitalised && !r.at(i-1).is(".") || lived || rest.located || !t.sameLine()) &&
+			(lived || r.leadBefore(i) < byLabel)
 	default:
-		sure = numbered && (named || first.kind == number || first.isLetter()) || lived && named && !t.is("vila", "distrito")
+		sure = (named && !first.has(clinical|guessed) || coded) && rest.numbered && (lived || rest.located || t.is("vila") && r.at(next).is(","))
 	}
 	if !sure {
 		return 0
 	}
-	return next
+	return rest.next
+}
+
+// street reads a street word and the street's name, and says where that starts.
+func (r *reader) street(i int) (name, next int) {
+	if name = i + 1; r.at(i).isAbbreviation() {
+		name = r.afterDot(name)
+	}
+	if g := r.at(name).gap; g == wide || g == paragraph {
+		return 0, 0
+	}
+	if next = r.highway(name); next == 0 {
+		next = r.streetName(name)
+	}
+	return name, next
 }
 
 // highway reads BR-101 or SP 330.
@@ -99,6 +109,9 @@ func (r *reader) streetName(i int) (next int) {
 		}
 		if r.hasUnit(next) || r.joins(next, "/") {
 			return 0
+		}
+		if r.at(next).is("norte", "sul", "leste", "oeste") {
+			return next + 1
 		}
 		return r.code(i)
 	case t.isLetter() && !r.at(i+1).is(".") && (r.at(i+1).kind != word || t.shape == upper && r.at(i+1).shape == lower):
@@ -147,7 +160,7 @@ func (r *reader) placeName(i int, isStreet bool) (next int) {
 		case at > i && !t.sameLine() && words > 0 && !r.at(at-1).has(particle|title|placeHead) && !r.at(at-1).is(".") && !r.endsPart(at):
 			return next
 		}
-		if shape == 0 && t.size > 1 && !t.has(placeHead) {
+		if shape == 0 && t.size > 1 && !t.has(placeHead) && !t.isRoman() {
 			shape = t.shape
 		}
 		next, words = at+1, words+1
@@ -155,10 +168,7 @@ func (r *reader) placeName(i int, isStreet bool) (next int) {
 	return next
 }
 
-// isAbbreviation reports whether a dot after the word leaves a place's name open.
-func (t *token) isAbbreviation() bool {
-	return t.isLetter() || t.size <= 5 && t.has(title) || t.is("jd", "vl", "pq", "sta", "sto", "ed", "cond", "conj", "res", "gov", "pres", "mal", "gen", "gal", "eng", "des", "dep", "sen", "ver", "min", "alm", "brig", "cons", "com", "visc", "pref", "maj", "mons")
-}
+func (t *token) isAbbreviation() bool { return t.isLetter() && !t.isRoman() || t.has(abbreviation) }
 
 func (r *reader) belongsToPlace(i int, shape shape, words int) bool {
 	t, after := r.at(i), r.at(i+1)
@@ -167,18 +177,21 @@ func (r *reader) belongsToPlace(i int, shape shape, words int) bool {
 		return false
 	case r.houseNumber(i) > 0, words > 0 && r.complement(i) > 0, words > 0 && t.is("bairro"):
 		return false
+	case t.isRoman() && t.shape == upper:
+		return true
 	case t.isAbbreviation() && after.is(".") && r.at(i+2).kind == word && (!t.isLetter() || words == 0 || t.shape == upper), t.is("sao", "nossa"):
 		return shape != capitalised || t.shape != lower
-	case t.has(state) && words > 0:
+	case t.has(state) && words > 0, t.is("zona") && words > 0:
 		return false
 	case shape == capitalised:
-		return t.shape == capitalised || t.shape == upper && t.isRoman()
+		return t.shape == capitalised
 	case t.shape == capitalised:
 		return shape != upper && (!t.has(grammar) || t.gap == space)
 	case shape != 0 && t.shape != shape:
 		return false
 	}
-	return !t.has(grammar|personVerb|kin|residence) && !t.is("paciente", "proximo", "proxima")
+	isVerb := t.has(verb) && t.folded[t.size-1] != 'a' && t.folded[t.size-1] != 'o' && !t.isListedName() && words > 0 && !r.at(i-1).has(particle)
+	return !t.has(grammar|personVerb|residence|staff) && !isVerb && !t.is("paciente", "proximo", "proxima") && (!t.has(kin) || after.kind != word || t.has(honorific|generation))
 }
 
 func (t *token) isRoman() bool {
@@ -193,10 +206,10 @@ func (t *token) isRoman() bool {
 // endsPart reports whether the word at i, the first on its line, is the end of a
 // name that was wrapped.
 func (r *reader) endsPart(i int) bool {
-	if r.at(i+1).kind == word && r.at(i+1).shape == r.at(i).shape && !r.at(i).isOrdinary() {
+	if r.at(i+1).kind == word && r.at(i+1).shape == r.at(i).shape && r.at(i).class() != plainWord {
 		i++
 	}
-	return !r.at(i).isCue() && (r.at(i+1).is(",", "/", "-") || r.at(i+1).is(".") && !r.at(i).isOrdinary())
+	return !r.at(i).isCue() && (r.at(i+1).is(",", "/", "-") || r.at(i+1).is(".") && r.at(i).class() != plainWord)
 }
 
 // houseNumber reads 120, nº 120-A, 1.200 or s/n.
@@ -209,6 +222,8 @@ func (r *reader) houseNumber(i int) (next int) {
 		return r.skip(i+1, ordinal)
 	case t.is("sem") && r.at(i+1).is("numero"):
 		return i + 2
+	case t.is("altura") && r.at(i+1).is("do"):
+		return r.houseNumber(i + 2)
 	case t.is("n", "no", "nr", "nro", "num", "numero"):
 		i = r.skip(r.skip(r.skip(r.skip(i+1, "."), ordinal), "."), ":")
 		if _, next := r.spelledNumber(i); t.is("numero") && next > 0 {
@@ -227,16 +242,19 @@ func (r *reader) houseNumber(i int) (next int) {
 	if r.joins(i+1, "/") && r.at(i+2).kind == number { // 120/301, with its flat
 		return i + 3
 	}
+	if letter := r.at(i + 1); letter.isLetter() && letter.shape == upper && letter.gap == space && r.at(i+2).is(",", "-") {
+		return i + 2
+	}
 	return r.code(i)
 }
 
 // complement reads "apto 12", "bloco B", "3º andar", "km 4,5" or "fundos".
 func (r *reader) complement(i int) (next int) {
 	t := r.at(i)
-	if t.kind == number && r.at(i+1).is(ordinal, "o") && r.at(i+2).is("andar", "piso", "etapa") {
+	if t.kind == number && r.at(i+1).is(ordinal, "o", "a") && r.at(i+2).is("andar", "piso", "etapa") {
 		return i + 3
 	}
-	if !t.has(complement) {
+	if !t.has(complement) || !t.sameLine() && r.at(i+1).is(":") {
 		return 0
 	}
 	at := r.skip(r.skip(i+1, "."), "postal", ":")
@@ -308,80 +326,104 @@ func (r *reader) followsAddressLabel(i int) bool {
 
 // unnamedStreet reads the start of an address that has no street word.
 func (r *reader) unnamedStreet(i int) (next int) {
-	if next = r.placeName(i, true); next == 0 || r.houseNumber(r.skip(next, ",")) == 0 && (r.at(i).isOrdinary() && !r.at(i).has(placeHead) || r.at(i).has(guessed)) {
+	if next = r.placeName(i, true); next == 0 || r.houseNumber(r.skip(next, ",")) == 0 && (r.at(i).class() == plainWord && !r.at(i).has(placeHead) || r.at(i).has(guessed)) {
 		return 0
 	}
 	return next
 }
 
-// parts reads what follows the street, and returns the token after its last part.
-func (r *reader) parts(next int) int {
-	// Words that may as well start a clause count only if a sure part follows.
-	at, open := next, false
+// A tail is the parts that follow a street.
+type tail struct {
+	next     int  // the token after the last one
+	numbered bool // it has a number or a complement
+	located  bool // it has a CEP, a state, another street or "zona rural"
+}
+
+// A partKind is what one part of an address is.
+type partKind uint8
+
+const (
+	doubtfulPart partKind = iota // words that may as well start a clause
+	placePartKind
+	numberPart
+	locatingPart
+)
+
+// parts reads what follows a street. A doubtful part counts only if a sure one
+// comes after it.
+func (r *reader) parts(i int) tail {
+	rest, inBrackets := tail{next: i}, false
 	for range maxParts {
-		start, parted := r.afterSeparator(at)
-		end, sure := r.part(start, parted, at == next && !r.at(at-1).has(state) || open)
-		if end == 0 {
+		start := r.afterSeparator(i)
+		if r.at(i-1).has(state) && !r.at(start).has(cepLabel|place) && r.cep(start) == 0 && r.isState(i-1) {
+			break // only the CEP or the country follows the state
+		}
+		end, kind := r.part(start, start > i)
+		if end == 0 || kind == numberPart && i > rest.next && start == i && r.at(start).kind == number {
 			break
 		}
-		if open = open || r.at(at).is("(") && start == at+1; open && r.at(end).is(")") {
-			end, open = end+1, false
+		if inBrackets = inBrackets || r.at(i).is("("); inBrackets && r.at(end).is(")") {
+			end, inBrackets = end+1, false
 		}
-		if at = end; sure && !open {
-			next = end
+		if i = end; kind != doubtfulPart && !inBrackets {
+			rest = tail{end, rest.numbered || kind == numberPart, rest.located || kind == locatingPart}
 		}
 	}
-	return next
+	return rest
 }
 
-// afterSeparator passes over the signs between two parts, and reports if it met any.
-func (r *reader) afterSeparator(i int) (next int, parted bool) {
-	next = r.skip(i, ",", "-", "/", "(")
-	if next == i && r.at(i).is(".", ";") && r.at(i+1).is("cep") && r.at(i+1).sameLine() {
-		next++
+// afterSeparator passes over the sign between two parts, if there is one.
+func (r *reader) afterSeparator(i int) int {
+	switch t := r.at(i); {
+	case !t.sameLine(): // an item of a list
+		return i
+	case t.is(".", ";", "|") && r.at(i+1).has(cepLabel) && r.at(i+1).sameLine():
+		return i + 1
 	}
-	if next > i && !r.at(i).sameLine() { // an item of a list
-		return i, false
-	}
-	return next, next > i
+	return r.skip(i, ",", "-", "/", "(")
 }
 
-// part reads one part of an address.
-func (r *reader) part(i int, parted, mayBePlace bool) (next int, sure bool) {
+// part reads one part of an address. It is parted if a sign comes before it.
+func (r *reader) part(i int, parted bool) (next int, kind partKind) {
 	t := r.at(i)
-	if t.gap == paragraph || t.gap == wide && !t.has(cepLabel) {
-		return 0, false
+	switch {
+	case t.gap == paragraph, t.gap == wide && !t.has(cepLabel):
+		return 0, 0
+	case t.has(cepLabel):
+		return r.cep(r.skip(r.afterDot(i+1), ":")), locatingPart
+	case r.cep(i) > 0:
+		return r.cep(i), locatingPart
+	case r.complement(i) > 0:
+		return r.complement(i), numberPart
+	case r.houseNumber(i) > 0:
+		if next = r.houseNumber(i); !t.sameLine() && !parted && !r.at(next).is(",") {
+			return 0, 0
+		}
+		return next, numberPart
+	case r.isState(i):
+		return i + 1, locatingPart
+	case t.is("zona", "area") && r.at(i+1).is("rural", "urbana"):
+		if end := r.placeName(i+3, false); r.at(i+2).is("de") && end > 0 {
+			return end, locatingPart
+		}
+		return i + 2, locatingPart
+	case t.is("entre") && r.at(i+1).is("ruas", "avenidas") && r.at(i+3).is("e"):
+		return r.code(i + 4), numberPart
+	case t.has(street) && parted:
+		_, next = r.street(i)
+		return next, locatingPart
+	case !parted && r.at(i-1).digits() == 3 && r.cep(i-3) == i: // the CEP was the end
+		return 0, 0
 	}
-	if t.has(cepLabel) {
-		return r.cep(r.skip(r.skip(i+1, "."), ":")), true
+	next, sure := r.placePart(i, parted)
+	if sure {
+		return next, placePartKind
 	}
-	if next = r.cep(i); next > 0 {
-		return next, true
-	}
-	if next = r.complement(i); next > 0 {
-		return next, true
-	}
-	if next = r.houseNumber(i); next > 0 {
-		return next, t.sameLine() || parted || r.at(next).is(",")
-	}
-	if t.has(state) && r.stateAfter(i-btoi(parted)) > 0 {
-		return i + 1, true
-	}
-	if t.has(street) && parted {
-		return r.street(i), true
-	}
-	return r.placePart(i, parted, mayBePlace)
-}
-
-func btoi(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
+	return next, doubtfulPart
 }
 
 // placePart reads a neighbourhood, a building or a city.
-func (r *reader) placePart(i int, parted, mayBePlace bool) (next int, sure bool) {
+func (r *reader) placePart(i int, parted bool) (next int, sure bool) {
 	at := i
 	if linked := r.at(i).is("no", "na", "em"); linked {
 		if at++; !r.at(at).has(placeHead) && r.at(at).shape != capitalised && r.placeEnd(at) == 0 {
@@ -396,42 +438,49 @@ func (r *reader) placePart(i int, parted, mayBePlace bool) (next int, sure bool)
 		}
 		at = r.skip(at+1, ":")
 	}
-	if t.is("zona", "area") && r.at(at+1).is("rural", "urbana", "norte", "sul", "leste", "oeste") {
-		return at + 2, true
-	}
-	if next = r.placeName(at, false); next == 0 || t.isCue() && !headed && t.shape != capitalised || t.has(title|kin|role|institution) && !headed {
+	if next = r.placeName(at, false); next == 0 || t.has(street) || !headed && t.isCue() && t.has(title|kin|role|institution|nameLabel|residence) && !t.has(honorific) && !t.is("casa", "praia") {
 		return 0, false
 	}
-	if headed && r.at(next).kind == number && r.at(next).gap == space && r.at(next).digits() <= 2 && r.at(next+1).is(",", "-") {
+	if headed && r.at(next).kind == number && r.at(next).gap == space && r.at(next).digits() <= 2 && (r.at(next+1).is(",", "-", ".") || !r.at(next+1).sameLine()) {
 		next++
 	}
 	switch {
-	case headed && (t.sameLine() || parted), r.placeEnd(at) == next:
+	case headed && (t.sameLine() || parted), r.placeEnd(at) == next, t.is("interior"):
 		return next, true
 	case !t.sameLine() && !parted:
 		return next, false
 	case t.shape == capitalised:
-		return next, !r.at(next).is(":") && (mayBePlace || !t.isOrdinary())
+		return next, !t.has(trait|clinical|drug) || next > at+1 || t.isListedName()
 	}
 	for j := at; j < next; j++ {
-		if r.at(j).has(ordinary) && !r.at(j).has(given|surname|particle|placeHead) {
+		if t := r.at(j); t.has(ordinary) && !t.has(given|surname|particle|placeHead|honorific) && (!parted || t.has(verb|clinical|drug|trait|role|guessed) && (j == at || !r.at(j-1).has(particle))) {
 			return next, false
 		}
 	}
-	return next, r.at(i-2).shape != capitalised
+	return next, !r.inMixedCase(i)
 }
 
-// stateAfter reads a state's two letters, with the sign before them: /SP, - SP.
-func (r *reader) stateAfter(i int) (next int) {
-	at := r.skip(i, "/", "-", "(", ",")
-	t, after := r.at(at), r.at(at+1)
-	if !t.has(state) || t.shape == capitalised || after.is(":") || t.gap == paragraph || at == i && !t.sameLine() {
-		return 0
+// isState reports whether token i is a state's two letters.
+func (r *reader) isState(i int) bool {
+	t, before, after := r.at(i), r.at(i-1), r.at(i+1)
+	if !t.has(state) || t.shape == capitalised && !before.is("/", "-") || after.is(":") || t.gap == paragraph || before.kind != sign && !t.sameLine() {
+		return false
 	}
 	// SE, PA and others are words too.
 	isWord := t.shape == lower || t.is("se", "pa", "to", "ac", "ap", "pe", "rn", "ms", "ma")
-	if isWord && !r.at(i).is("/") && after.gap == space && after.kind != sign && !after.has(cepLabel) && r.cep(at+1) == 0 && (t.shape == lower || after.shape != lower) {
-		return 0
+	goesOn := after.gap == space && after.kind != sign && !after.has(cepLabel) && r.cep(i+1) == 0
+	return !isWord || !goesOn || before.is("/") || t.shape == upper && after.shape == lower || r.endsPlace(i)
+}
+
+// endsPlace reports whether a listed place ends right before token i, or before a sign there.
+func (r *reader) endsPlace(i int) bool {
+	if r.at(i-1).is("-", ",") {
+		i--
 	}
-	return at + 1
+	for start := i - 1; start > i-5; start-- {
+		if r.placeEnd(start) == i {
+			return true
+		}
+	}
+	return false
 }

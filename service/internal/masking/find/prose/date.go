@@ -153,15 +153,16 @@ func (r *reader) looksLikeMeasure(i, next int, d date) bool {
 	a, between, b := r.at(i), r.at(i+1), r.at(i+2)
 	labelled := r.follows(i, 1, dateLabel) || r.at(i-1).is(":", "=") && r.follows(i, 3, dateLabel)
 	cued := labelled || r.follows(i, 1, dateCue)
+	firm := r.at(i-1).is("em", "desde") // unlike "de 8/10 para 3/10"
 	padded := a.digits() >= 2 && b.digits() >= 2
 	zero := padded && (b.folded[0] == '0' || a.folded[0] == '0' && b.value != 10)
 	switch {
-	case r.hasUnit(next):
+	case r.hasUnit(next), !labelled && d.yearDigits == 0 && r.at(next).has(counted) && r.at(next).gap == space:
 		return true
 	case d.yearDigits == 4:
 		return r.followsCodeLabel(i) || !between.is("/") && !cued && (d.year < 1950 || between.is("."))
 	case d.day > 0 && d.yearDigits == 2:
-		return !labelled && (r.followsCodeLabel(i) || !between.is("/") && !padded || !zero && !cued && r.follows(i, 3, measure))
+		return !labelled && (r.followsCodeLabel(i) || !between.is("/") && !padded && !cued && a.value < 10 || !zero && !cued && r.follows(i, 3, measure))
 	case !between.is("/"):
 		return !padded || !labelled && !(cued && b.folded[0] == '0' && a.value > 12)
 	case labelled:
@@ -169,11 +170,11 @@ func (r *reader) looksLikeMeasure(i, next int, d date) bool {
 	case d.day == 0: // 03/24
 		return !cued && !zero || r.follows(i, 2, measure) && !cued
 	case a.value == b.value && (24%a.value == 0 || a.value == 10):
-		return !cued || !padded || r.at(i-1).is("de") || a.value == 10 && r.follows(i, 5, measure) && !r.at(i-1).is("em", "desde")
+		return !firm && (!cued || !padded || r.at(i-1).is("de") || r.follows(i, 5, measure))
 	case zero:
 		return r.follows(i, 1, measure)
 	case b.value == 10 && a.value <= 10:
-		return !padded && !r.at(i-1).is("em", "desde") || r.follows(i, 8, measure) && !r.at(i-1).is("em", "desde")
+		return !firm && (!padded || r.follows(i, 8, measure))
 	case padded:
 		return r.follows(i, 1, measure) || r.at(i-1).is(":") && r.follows(i, 2, measure)
 	case a.value < b.value && b.value <= 6: // 1/3, 4/5
@@ -181,7 +182,7 @@ func (r *reader) looksLikeMeasure(i, next int, d date) bool {
 	case b.digits() == 2 && b.folded[0] == '0':
 		return r.follows(i, 2, measure)
 	}
-	return !cued || r.follows(i, 3, measure)
+	return !firm && r.follows(i, 4, measure) || !cued && a.value <= 10
 }
 
 // hasUnit reports whether token i makes a quantity of the number before it.
@@ -195,7 +196,7 @@ func (r *reader) followsCodeLabel(i int) bool {
 	for r.at(i-1).is(":", ".", ordinal, "n") {
 		i--
 	}
-	return r.at(i-1).is("versao", "version", "v", "lei", "portaria", "resolucao", "rdc", "decreto", "oficio", "edital", "lote", "processo", "protocolo")
+	return r.at(i - 1).has(codeLabel)
 }
 
 // wordDate reads a date whose month is a word: 5 de março de 1980, 05/mar/80,
@@ -204,6 +205,9 @@ func (r *reader) wordDate(i int) (next int, d date) {
 	at := i
 	if d.day, next = r.day(i); next > 0 {
 		at = r.afterDateLink(next)
+	}
+	if r.at(i).has(month) && !r.at(at).has(month) { // "dez" is a number too
+		at, d.day = i, 0
 	}
 	name := r.at(at)
 	if !name.has(month) || at > i && name.gap == paragraph {
@@ -235,9 +239,10 @@ func (r *reader) wordDate(i int) (next int, d date) {
 	return at + 1, d
 }
 
-// numberedMonth reads the rest of a spoken "dia 5 do 3 de 1980", after its day.
+// numberedMonth reads the rest of "dia 5 do 3 de 1980" or "1º/03", after its day.
 func (r *reader) numberedMonth(i, next int, d date) (int, date) {
-	if next == 0 || !r.at(next).is("do", "de") {
+	slashed := next == i+2 && r.at(i).kind == number && r.at(next).is("/")
+	if next == 0 || !slashed && !r.at(next).is("do", "de") {
 		return 0, d
 	}
 	value, end := r.day(next + 1)
@@ -245,11 +250,11 @@ func (r *reader) numberedMonth(i, next int, d date) (int, date) {
 		return 0, d
 	}
 	d.month, d.named = value, true
-	if year, digits, last := r.year(end + 1); r.at(end).is("de") && last > 0 {
+	if year, digits, last := r.year(end + 1); r.at(end).is("de", "/") && last > 0 {
 		d.year, d.yearDigits = year, digits
 		return last, d
 	}
-	if !r.at(next).is("do") || !r.at(i-1).is("dia") {
+	if !slashed && (!r.at(next).is("do") || !r.at(i-1).is("dia")) {
 		return 0, d
 	}
 	return end, d

@@ -1,6 +1,9 @@
 package prose
 
-import "strings"
+import (
+	"iter"
+	"strings"
+)
 
 // An inflection gives the forms of the regular words that have one ending.
 type inflection struct {
@@ -28,20 +31,25 @@ var (
 	}
 )
 
-// appendForms appends a noun's plural and feminine, or a verb's common forms, so
-// that a list needs each word only once.
-func appendForms(dst []string, text string, tags tag) []string {
+// forms yields a noun's plural and feminine, or a verb's common forms, so that a
+// list needs each word only once.
+func forms(text string, tags tag) iter.Seq[string] {
 	inflections := declensions
 	if tags&verb != 0 {
 		inflections = conjugations
 	}
-	for _, in := range inflections {
-		if stem, ok := strings.CutSuffix(text, in.ending); ok {
-			for _, form := range in.forms {
-				dst = append(dst, stem+form)
+	return func(yield func(string) bool) {
+		for _, in := range inflections {
+			stem, fits := strings.CutSuffix(text, in.ending)
+			if !fits {
+				continue
 			}
-			break
+			for _, form := range in.forms {
+				if !yield(stem + form) {
+					break
+				}
+			}
+			return
 		}
 	}
-	return dst
 }

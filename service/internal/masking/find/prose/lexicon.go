@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"bytes"
 	"embed"
 	"io/fs"
 	"strconv"
@@ -20,14 +21,26 @@ const (
 	ordinary
 	grammar
 	verb
+	clinical
+	drug
+	drugCue
+	trait
 	guessed // the other tags come from the word's ending
 	title
+	maybeTitle
 	kin
 	role
+	staff
+	abbreviation
 	nameLabel
 	labelPart
 	personVerb
 	credential
+	doneBy
+	company
+	honorific
+	origin
+	codeLabel
 	eponymHead
 	eponym
 	institution
@@ -36,6 +49,7 @@ const (
 	placeHead
 	state
 	street
+	ruralStreet
 	maybeStreet
 	block
 	complement
@@ -47,18 +61,19 @@ const (
 	dateLabel
 	measure
 	unit
+	counted
 	none
 )
 
 var tagNames = map[string]tag{
 	"given": given, "surname": surname, "particle": particle, "generation": generation,
-	"ordinary": ordinary, "grammar": grammar, "verb": verb,
-	"title": title, "kin": kin, "role": role, "name-label": nameLabel, "label-part": labelPart,
-	"person-verb": personVerb, "credential": credential,
+	"ordinary": ordinary, "grammar": grammar, "verb": verb, "clinical": clinical, "drug": drug, "drug-cue": drugCue, "trait": trait,
+	"title": title, "maybe-title": maybeTitle, "kin": kin, "role": role, "staff": staff, "abbreviation": abbreviation, "name-label": nameLabel, "label-part": labelPart,
+	"person-verb": personVerb, "credential": credential, "company": company, "done-by": doneBy, "honorific": honorific, "origin": origin, "code-label": codeLabel,
 	"eponym-head": eponymHead, "eponym": eponym, "institution": institution,
 	"place": place, "place-head": placeHead, "state": state,
-	"street": street, "maybe-street": maybeStreet, "block": block, "complement": complement, "residence": residence, "cep-label": cepLabel,
-	"month": month, "numeral": numeral, "date-cue": dateCue, "date-label": dateLabel, "measure": measure, "unit": unit,
+	"street": street, "rural-street": ruralStreet, "maybe-street": maybeStreet, "block": block, "complement": complement, "residence": residence, "cep-label": cepLabel,
+	"month": month, "numeral": numeral, "date-cue": dateCue, "date-label": dateLabel, "measure": measure, "unit": unit, "counted": counted,
 	"none": none,
 }
 
@@ -70,7 +85,7 @@ type entry struct {
 // A lexicon holds the word lists. A phrase has "_" between its words.
 type lexicon struct {
 	words   map[string]entry
-	endings map[string]tag
+	affixes map[string]tag // "-mente", "hiper-"
 }
 
 //go:embed words/*.txt
@@ -79,24 +94,24 @@ var lists embed.FS
 // loadLexicon reads the lists when they are first needed, so that a search for
 // identifiers alone never pays for them.
 var loadLexicon = sync.OnceValue(func() *lexicon {
-	l := &lexicon{words: make(map[string]entry, 1<<15), endings: map[string]tag{}}
-	var inflected []string
+	l := &lexicon{words: make(map[string]entry, 1<<15), affixes: map[string]tag{}}
+	inflected := map[string]tag{}
 	paths, _ := fs.Glob(lists, "words/*.txt") // neither call can fail on embedded files
 	for _, path := range paths {
 		list, _ := lists.ReadFile(path)
-		inflected = l.addList(string(list), inflected)
+		l.addList(string(list), inflected)
 	}
 	// Marcos is a name, though it is also the plural of marco.
-	for _, form := range inflected {
+	for form, tags := range inflected {
 		if e := l.words[form]; e.tags&(given|surname) == 0 {
-			l.words[form] = entry{e.tags | ordinary, e.value}
+			l.words[form] = entry{e.tags | tags, e.value}
 		}
 	}
 	return l
 })
 
-// addList adds a list's words, and appends their other forms to inflected.
-func (l *lexicon) addList(list string, inflected []string) []string {
+// addList adds a list's words, and puts their other forms in inflected.
+func (l *lexicon) addList(list string, inflected map[string]tag) {
 	var tags tag
 	for line := range strings.Lines(list) {
 		line, _, _ = strings.Cut(line, "#")
@@ -105,12 +120,13 @@ func (l *lexicon) addList(list string, inflected []string) []string {
 			continue
 		}
 		for text := range strings.FieldsSeq(line) {
-			if l.add(text, tags); tags&^verb == ordinary && text[0] != '-' {
-				inflected = appendForms(inflected, text, tags)
+			if l.add(text, tags); tags&^(verb|clinical|trait) == ordinary && !strings.Contains(text, "-") {
+				for form := range forms(text, tags) {
+					inflected[form] |= tags
+				}
 			}
 		}
 	}
-	return inflected
 }
 
 func parseTags(names string) (tags tag) {
@@ -124,8 +140,8 @@ func parseTags(names string) (tags tag) {
 }
 
 func (l *lexicon) add(text string, tags tag) {
-	if ending, ok := strings.CutPrefix(text, "-"); ok {
-		l.endings[ending] = tags | guessed
+	if strings.Contains(text, "-") {
+		l.affixes[text] = tags | guessed
 		return
 	}
 	text, digits, _ := strings.Cut(text, "=")
@@ -137,13 +153,32 @@ func (l *lexicon) add(text string, tags tag) {
 	}
 }
 
-// tag looks a word up. The longest listed ending decides for one that no list has.
+// tag looks a word up, and guesses at one that no list has.
 func (l *lexicon) tag(t *token) {
-	const longestEnding, shortestStem = 7, 2
 	text := t.folded[:t.size]
 	e := l.words[string(text)]
-	t.tags, t.value = e.tags, e.value
-	for i := max(shortestStem, t.size-longestEnding); t.tags&^placePart == 0 && i < t.size-1; i++ {
-		t.tags |= l.endings[string(text[i:])]
+	if t.tags, t.value = e.tags, e.value; t.tags&^placePart == 0 {
+		t.tags |= l.guess(text)
 	}
+}
+
+// guess returns the tags of a word's longest listed ending, or else those of its
+// beginning, or of its singular's ending.
+func (l *lexicon) guess(text []byte) tag {
+	const longestAffix, shortestStem = 8, 2
+	var buf [longestAffix + 1]byte
+	for size := min(longestAffix, len(text)-shortestStem); size > 1; size-- {
+		if tags := l.affixes[string(append(append(buf[:0], '-'), text[len(text)-size:]...))]; tags != 0 {
+			return tags
+		}
+	}
+	for size := min(longestAffix, len(text)-shortestStem); size > 2; size-- {
+		if tags := l.affixes[string(append(append(buf[:0], text[:size]...), '-'))]; tags != 0 {
+			return tags
+		}
+	}
+	if singular, ok := bytes.CutSuffix(text, []byte("s")); ok && !bytes.HasSuffix(singular, []byte("s")) && l.guess(singular)&ordinary != 0 {
+		return ordinary | guessed
+	}
+	return 0
 }

@@ -3,9 +3,7 @@
 //
 // The text is read as tokens, and the lists in words/ tag each word. The rules
 // in name.go, date.go and address.go then judge one token at a time, and see a
-// bounded distance to each side of it. They never see past a placeholder, and
-// the end of what they see is never evidence for a finding, so that masking one
-// finding does not uncover another.
+// bounded distance to each side of it. They never see past a placeholder.
 //
 // The package knows nothing of identifiers or file formats, and replaces nothing.
 package prose
@@ -25,7 +23,7 @@ type Span struct {
 // The rules see this many bytes before and after the start of a span.
 const (
 	reachBefore = 128
-	reachAfter  = 280
+	reachAfter  = 240
 	// slack is enough text to tell where a token starts or ends.
 	slack = 64
 	// Reach is how much text [First] needs to each side of its range.
@@ -151,6 +149,14 @@ func (r *reader) readToken() bool {
 // skip returns i+1 if token i is one of the texts, and else i.
 func (r *reader) skip(i int, texts ...string) int {
 	if t := r.at(i); t.gap < paragraph && t.is(texts...) {
+		return i + 1
+	}
+	return i
+}
+
+// afterDot passes over the dot of an abbreviation, if token i is one.
+func (r *reader) afterDot(i int) int {
+	if r.at(i).is(".") && r.at(i).gap == glued {
 		return i + 1
 	}
 	return i

@@ -173,7 +173,8 @@ func joinerSize(text []byte, i int) int {
 			size++
 		}
 		lf, _ := runeAt(text, i+size)
-		if next, _ := runeAt(text, i+size+1); lf == '\n' && fold(next) != 0 && !isCapital(next) {
+		inCapitals := i > 0 && 'A' <= text[i-1] && text[i-1] <= 'Z'
+		if next, _ := runeAt(text, i+size+1); lf == '\n' && fold(next) != 0 && (!isCapital(next) || inCapitals) {
 			return size + 1
 		}
 	}
