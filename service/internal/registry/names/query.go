@@ -66,31 +66,36 @@ func (q Query) Matches(name string) bool {
 	if !slices.ContainsFunc(q.exact, func(word string) bool { return !slices.Contains(words, word) }) {
 		return true
 	}
-	take := func(fits func(string) bool) bool {
-		i := slices.IndexFunc(words, fits)
-		if i >= 0 {
-			words = slices.Delete(words, i, i+1)
-		}
-		return i >= 0
-	}
 	words = significant(name, words)
-	var abbreviated []string
+	var tests []func(string) bool
+	spelled := false
 	for _, word := range q.full {
-		if !take(func(s string) bool { return word.spellings[s] }) {
-			abbreviated = append(abbreviated, word.initial)
-		}
-	}
-	for _, letter := range abbreviated {
-		if !take(func(s string) bool { return s == letter }) {
-			return false
-		}
+		tests = append(tests, func(s string) bool { return word.spellings[s] || s == word.initial })
+		spelled = spelled || slices.ContainsFunc(words, func(s string) bool { return word.spellings[s] })
 	}
 	for _, letter := range q.initials {
-		if !take(func(s string) bool { return initial(s) == letter }) {
-			return false
-		}
+		tests = append(tests, func(s string) bool { return initial(s) == letter })
 	}
-	return len(abbreviated) < len(q.full)
+	return spelled && assign(tests, words)
+}
+
+// assign reports whether each test can have a word of its own that passes it. It is
+// the usual search for a bipartite matching: a test may move an earlier one on.
+func assign(tests []func(string) bool, words []string) bool {
+	holders := make([]func(string) bool, len(words))
+	var place func(test func(string) bool, tried []bool) bool
+	place = func(test func(string) bool, tried []bool) bool {
+		for i, word := range words {
+			if !tried[i] && test(word) {
+				if tried[i] = true; holders[i] == nil || place(holders[i], tried) {
+					holders[i] = test
+					return true
+				}
+			}
+		}
+		return false
+	}
+	return !slices.ContainsFunc(tests, func(test func(string) bool) bool { return !place(test, make([]bool, len(words))) })
 }
 
 func initial(word string) string {
