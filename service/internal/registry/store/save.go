@@ -74,27 +74,30 @@ func (tx Tx) saveIdentifiers(changes []Change) error {
 }
 
 func (tx Tx) saveWords(changes []Change) error {
-	bearers := map[string][]any{}
+	bearers := map[string][][]any{}
 	for _, c := range changes {
-		removed, added := difference(names.IndexWords(c.Old.Name), names.IndexWords(c.New.Name))
-		for _, word := range removed {
+		if c.Old.Name == c.New.Name {
+			continue
+		}
+		for _, word := range names.IndexWords(c.Old.Name) {
 			if err := tx.db.Exec("DELETE FROM name_words WHERE word = $1 AND patient_id = $2", []byte(word), c.Old.ID); err != nil {
 				return err
 			}
 		}
-		var id any = c.New.ID
-		for _, word := range added {
-			bearers[word] = append(bearers[word], id)
+		words := names.IndexWords(c.New.Name)
+		var id, bits any = c.New.ID, signature(words)
+		for _, word := range words {
+			bearers[word] = append(bearers[word], []any{nil, id, bits})
 		}
 	}
 	var rows [][]any
 	for _, word := range slices.Sorted(maps.Keys(bearers)) {
 		var key any = []byte(word)
-		for _, id := range bearers[word] {
-			rows = append(rows, []any{key, id})
+		for _, row := range bearers[word] {
+			row[0], rows = key, append(rows, row)
 		}
 	}
-	return tx.db.Insert("name_words", []string{"word", "patient_id"}, rows)
+	return tx.db.Insert("name_words", []string{"word", "patient_id", "signature"}, rows)
 }
 
 func difference(before, after []string) (removed, added []string) {

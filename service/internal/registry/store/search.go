@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"fmt"
+	"hash/crc32"
 	"math"
 	"slices"
 	"strings"
@@ -55,6 +56,8 @@ func (tx Tx) Search(s Search) ([]Patient, error) {
 func (tx Tx) bearers(terms [][]string, after int64, limit int) ([]Patient, error) {
 	args, others := []any{after, limit}, ""
 	for _, term := range terms[1:] {
+		args = append(args, signature(term))
+		others = fmt.Sprintf(" AND (signature & $%d) <> 0", len(args)) + others
 		others += " AND (SELECT 1 FROM name_words WHERE word IN (" + database.Params(len(args)+1, len(term)) + ") AND patient_id = w.patient_id LIMIT 1) IS NOT NULL"
 		for _, word := range term {
 			args = append(args, []byte(word))
@@ -67,6 +70,15 @@ func (tx Tx) bearers(terms [][]string, after int64, limit int) ([]Patient, error
 			"SELECT patient_id FROM (SELECT patient_id FROM name_words w WHERE word = $%d AND patient_id > $1%s ORDER BY patient_id LIMIT $2) AS walk", len(args), others))
 	}
 	return tx.patients("WHERE p.id IN ("+strings.Join(walks, " UNION ")+" ORDER BY 1 LIMIT $2) ORDER BY p.id", args...)
+}
+
+// signature has a bit for each word. The index holds these, so changing them takes
+// a migration.
+func signature(words []string) (bits int64) {
+	for _, word := range words {
+		bits |= 1 << (crc32.ChecksumIEEE([]byte(word)) % 63)
+	}
+	return bits
 }
 
 // rarestFirst orders the terms, and drops the words that nobody has. If nobody has
