@@ -1,6 +1,7 @@
 package pdf
 
 import (
+	"maps"
 	"math"
 	"slices"
 
@@ -12,6 +13,7 @@ const (
 	maxContent   = 16 << 20
 	costOfForm   = 256
 	maxFormDepth = 20
+	maxSaved     = 100_000 // pens
 )
 
 // The artwork of a page is what its content draws, as far as that can be told
@@ -22,12 +24,15 @@ type artwork struct {
 	outlines     int     // shapes that could be letters
 	// Text is counted in bytes. It is hidden if it is invisible, or under a large picture.
 	shownText, hiddenText int
+	// Of that, some may be in fonts that give their codes no meaning.
+	unmappedText  int
+	unmappedCodes map[byte]bool
 	// sizelessText is set if some is squeezed to nothing, for the engine passes over that.
 	sizelessText bool
 	// longActualText is set if more than a ligature is declared to stand for other text.
-	longActualText  bool
-	notes           object.Array // in the content, but not drawn: tags and comments
-	streams, images []*object.Stream
+	longActualText bool
+	notes          []byte                  // in the content, but not drawn: tags and comments
+	streams        map[*object.Stream]bool // its content, forms and pictures
 }
 
 // A surveyor follows a page's content.
@@ -45,12 +50,17 @@ type pen struct {
 	// The scales of text, which multiply that.
 	fontSize, stretch, textScale float64
 	invisible                    bool
+	unmapped                     bool
 	transparent                  bool
 	asPaint                      bool // within a pattern or a soft mask, whose text the engine does not give
 }
 
+func newSurveyor(file *object.File) *surveyor {
+	return &surveyor{file: file, artwork: artwork{streams: map[*object.Stream]bool{}, unmappedCodes: map[byte]bool{}}}
+}
+
 func survey(file *object.File, page object.Dict) (artwork, error) {
-	s := &surveyor{file: file}
+	s := newSurveyor(file)
 	start := pen{resources: page.Sub("Resources"), scale: 1 / boundsOf(page).area(), fontSize: 1, stretch: 1, textScale: 1}
 	var content []byte
 	for _, item := range contentsOf(page) {
@@ -104,7 +114,7 @@ func (s *surveyor) unpack(content *object.Stream) ([]byte, error) {
 	if content == nil {
 		return nil, object.Damaged()
 	}
-	s.streams = append(s.streams, content)
+	s.streams[content] = true
 	data, err := s.file.Unpack(content)
 	if s.cost += len(data) + costOfForm; s.cost > maxContent {
 		return nil, object.TooLarge(maxContent>>20, "MB of drawing on a page")
@@ -144,7 +154,9 @@ func (s *surveyor) follow(content []byte, p pen) error {
 		}
 		switch operator {
 		case "q":
-			saved = append(saved, p)
+			if saved = append(saved, p); len(saved) > maxSaved {
+				return object.Damaged()
+			}
 		case "Q":
 			if n := len(saved) - 1; n >= 0 {
 				p, saved = saved[n], saved[:n]
@@ -175,9 +187,7 @@ func (s *surveyor) follow(content []byte, p pen) error {
 		}
 		operands = operands[:0]
 	}
-	if len(parser.Comments) > 0 {
-		s.notes = append(s.notes, object.String(parser.Comments))
-	}
+	s.notes = append(s.notes, parser.Comments...)
 	return parser.Err
 }
 
@@ -191,7 +201,8 @@ func (s *surveyor) apply(operator object.Keyword, operands object.Array, p *pen)
 	case "BT", "Tm":
 		p.textScale = areaScale(operands)
 	case "Tf":
-		p.fontSize = object.As[float64](last)
+		font := p.resources.Sub("Font").Sub(object.As[object.Name](lastOf(operands[:max(0, len(operands)-1)])))
+		p.fontSize, p.unmapped = object.As[float64](last), isUnmapped(font)
 	case "Tz":
 		p.stretch = math.Abs(object.As[float64](last)) / 100
 	case "Tr":
@@ -213,7 +224,7 @@ func (s *surveyor) apply(operator object.Keyword, operands object.Array, p *pen)
 		if drawn.Name("Subtype") != "Image" {
 			return s.followForm(drawn, *p)
 		}
-		s.images = append(s.images, drawn)
+		s.streams[drawn] = true
 		s.addPicture(*p)
 	}
 	return nil
@@ -228,12 +239,19 @@ func (s *surveyor) followPaint(paint object.Value, p pen) error {
 }
 
 func (s *surveyor) openSpan(properties object.Value, p pen) (start int) {
-	if dict, ok := properties.(object.Dict); ok && (len(dict) > 1 || dict["MCID"] == nil) {
-		s.notes = append(s.notes, dict)
-	} else if name, ok := properties.(object.Name); ok {
-		properties = p.resources.Sub("Properties")[name]
+	var dict object.Dict
+	switch properties := properties.(type) {
+	case object.Name:
+		dict = p.resources.Sub("Properties").Sub(properties)
+	case object.Dict:
+		dict = properties
+		for _, key := range slices.Sorted(maps.Keys(dict)) {
+			if text, ok := dict[key].(object.String); ok {
+				s.notes = append(append(s.notes, text.Text()...), " | "...)
+			}
+		}
 	}
-	if object.As[object.Dict](properties)["ActualText"] == nil {
+	if dict["ActualText"] == nil {
 		return -1
 	}
 	return s.shownText + s.hiddenText
@@ -245,7 +263,14 @@ func (s *surveyor) addText(text object.Value, p pen) {
 		s.sizelessText = true
 	}
 	for _, item := range object.List(text) {
-		switch size := len(object.As[object.String](item)); {
+		codes := object.As[object.String](item)
+		if p.unmapped {
+			s.unmappedText += len(codes)
+			for _, code := range []byte(codes) {
+				s.unmappedCodes[code] = true
+			}
+		}
+		switch size := len(codes); {
 		case p.asPaint:
 			s.outlines += size
 		case p.invisible || p.transparent:
@@ -254,6 +279,12 @@ func (s *surveyor) addText(text object.Value, p pen) {
 			s.shownText += size
 		}
 	}
+}
+
+// isUnmapped looks for the one kind of font whose letters the engine guesses at, and
+// does not say so. Such a font often numbers them in the order of their first use.
+func isUnmapped(font object.Dict) bool {
+	return font["ToUnicode"] == nil && font["Encoding"] == nil && font.Sub("FontDescriptor")["FontFile2"] != nil
 }
 
 func (s *surveyor) addPicture(p pen) {

@@ -62,6 +62,7 @@ const (
 // Distances, in heights of a line.
 const (
 	minSpace     = 0.11
+	maxSpace     = 3 // in a justified line
 	minCellGap   = 0.7
 	sameBaseline = 0.4
 )
@@ -71,9 +72,11 @@ func between(a, b *glyph) separator {
 	switch {
 	case math.Abs(step.y) > sameBaseline*size || step.x < -sameBaseline*size:
 		return newLine
+	case b.afterSpace && step.x-a.width < maxSpace*size:
+		return space
 	case step.x-a.width > minCellGap*size:
 		return cellGap
-	case step.x-a.width > minSpace*size || b.afterSpace:
+	case step.x-a.width > minSpace*size:
 		return space
 	}
 	return nothing

@@ -109,6 +109,13 @@ func TestInteropOtherWriters(t *testing.T) {
 		}
 	}
 
+	for _, name := range []string{"office.pdf", "browser.pdf"} {
+		unmapped := strings.ReplaceAll(f.run("qpdf", "--qdf", name, "-"), "/ToUnicode", "/NoUnicode")
+		if err := scan(t, []byte(unmapped)).err; api.CodeOf(err) != api.CodeUnreadable || !strings.Contains(err.Error(), "fonts") {
+			t.Errorf("%s without its maps of letters gave %v", name, err)
+		}
+	}
+
 	// Cairo, asked for SVG, draws text as outlines.
 	f.run("pdftocairo", "-svg", "-l", "1", "browser.pdf", "outlines.svg")
 	f.run("chromium", "--headless", "--no-sandbox", "--disable-background-networking", "--user-data-dir="+t.TempDir(),

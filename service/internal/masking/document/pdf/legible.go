@@ -41,10 +41,10 @@ func (p *page) refuseUnreadable(glyphs []*glyph, rows []row) error {
 			unknown++
 		}
 	}
-	switch share := p.artwork.pictureShare; {
-	case share >= scanShare && len(rows) <= stampRows, share >= cardShare && len(rows) == 0:
+	switch a := p.artwork; {
+	case a.pictureShare >= scanShare && len(rows) <= stampRows, a.pictureShare >= cardShare && len(rows) == 0:
 		return p.scanned()
-	case 2*unknown > len(glyphs) && hasUnknownText(glyphs):
+	case 2*unknown > len(glyphs) && hasUnknownText(glyphs), 2*a.unmappedText > a.shownText+a.hiddenText && len(a.unmappedCodes) > maxSymbols:
 		return p.refuse("has fonts that do not say which letters they draw")
 	}
 	return nil
@@ -64,7 +64,7 @@ func (p *page) uninspected(glyphs []*glyph) (names []string) {
 	if p.artwork.outlines >= minOutlines {
 		names = append(names, "a drawing")
 	}
-	if hasUnknownText(glyphs) {
+	if hasUnknownText(glyphs) || len(p.artwork.unmappedCodes) > maxSymbols {
 		names = append(names, "text in an unreadable font")
 	}
 	return names

@@ -94,7 +94,7 @@ func (d *document) startingPoints() (starts []visit) {
 	for _, page := range d.pages {
 		dict := maps.Clone(page.dict)
 		take(dict, "Annots", source{part: fmt.Sprintf("page %d, annotations", page.number), page: page.number})
-		starts = append(starts, visit{source{part: fmt.Sprintf("page %d, tags", page.number), page: page.number}, page.artwork.notes})
+		starts = append(starts, visit{source{part: fmt.Sprintf("page %d, tags", page.number), page: page.number}, object.String(page.artwork.notes)})
 		rest = append(rest, dict)
 	}
 	take(trailer, "Info", source{part: inMetadata})
@@ -205,11 +205,15 @@ func (p *parts) visitStream(at source, s *object.Stream) error {
 
 // couldHoldValue lets pass the tick of a box that is not ticked, and its like.
 func (p *parts) couldHoldValue(s *object.Stream) bool {
-	const shortText, emptyStream = 4, 12
-	if s.Dict["BBox"] == nil {
-		return len(s.Data) > emptyStream || s.Name("Subtype") == "Image"
+	const shortText = 4
+	if s.Name("Subtype") == "Image" {
+		return true
 	}
-	survey := &surveyor{file: p.document.file}
+	if s.Dict["BBox"] == nil {
+		data, err := p.document.file.Unpack(s)
+		return err != nil || len(data) > shortText && !bytes.HasPrefix(data, []byte("%!PS-Adobe-3.0 Resource-CMap")) // TeX leaves a spare map of letters
+	}
+	survey := newSurveyor(p.document.file)
 	err := survey.followForm(s, pen{})
 	return err != nil || survey.pictures > 0 || survey.outlines >= minOutlines || survey.shownText+survey.hiddenText > shortText || len(survey.notes) > 0
 }

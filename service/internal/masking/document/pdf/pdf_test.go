@@ -145,6 +145,13 @@ func TestAnyTextStaysText(t *testing.T) {
 	}
 }
 
+func TestNamesAndDatesAreReadInLines(t *testing.T) {
+	justified := "BT /F 10 Tf 9 Tw 20 180 Td (Atendi a Sra. Joana Pereira) Tj 0 -13 Td (dos Santos em 3 de maio de 2026.) Tj ET"
+	if got := scan(t, sample{content: justified}.bytes(), api.KindPersonal); got.found != "page 1: Joana Pereira dos Santos; page 1: 3 de maio de 2026" {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestFindingsGiveTheirPage(t *testing.T) {
 	got := scan(t, sample{content: lines(cpf), pages: 2}.bytes())
 	if len(got.findings) != 2 || got.findings[0].Page != 1 || got.findings[1].Page != 2 || got.findings[1].Part != "page 2" {
@@ -181,7 +188,11 @@ func TestWhatIsShownButNotReadIsNamed(t *testing.T) {
 			content: hello + "/Pattern cs /P scn 0 0 150 20 re f", resources: "/Pattern<</P 10 0 R>>",
 			objects: []string{streamOf("/PatternType 1/PaintType 1/TilingType 1/BBox[0 0 150 20]/XStep 150/YStep 20", textAt(2, 5, cpf))},
 		}, "a drawing on page 1"},
-		"unmapped font":     {sample{content: report + "BT /U 10 Tf 20 20 Td <003500320039> Tj ET", fonts: unmappedFont}, "text in an unreadable font on page 1"},
+		"unmapped font": {sample{content: report + "BT /U 10 Tf 20 20 Td <003500320039> Tj ET", fonts: unmappedFont}, "text in an unreadable font on page 1"},
+		"font with no encoding": {sample{
+			content: report + "BT /U 10 Tf 20 20 Td (!#$%&) Tj ET", objects: []string{streamOf("", "")},
+			fonts: "/U<</Type/Font/Subtype/TrueType/BaseFont/X/FontDescriptor<</FontFile2 10 0 R>>>>",
+		}, "text in an unreadable font on page 1"},
 		"unmapped bullet":   {sample{content: report + "BT /U 10 Tf 5 180 Td <0035> Tj ET", fonts: unmappedFont}, ""},
 		"rules and a round": {sample{content: hello + "0 0 m 300 0 l S 9 9 50 50 re S " + strings.Repeat("5 0 m 8 0 10 2 10 5 c 10 8 8 10 5 10 c 2 10 0 8 0 5 c 0 2 2 0 5 0 c f ", 9)}, ""},
 	} {

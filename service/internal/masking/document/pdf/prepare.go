@@ -44,7 +44,10 @@ func shownAnnotations(page object.Dict) object.Array {
 // what the page says that text stands for, which need not be the same.
 func (d *document) removeActualText(p *page) {
 	dicts := []object.Dict{p.dict}
-	for _, s := range p.artwork.streams {
+	for s := range p.artwork.streams {
+		if s.Name("Subtype") == "Image" {
+			continue
+		}
 		content, _ := d.file.Unpack(s) // remembered from the survey
 		s.Data = bytes.ReplaceAll(content, []byte("/ActualText"), []byte("/Alt"))
 		delete(s.Dict, "Filter")

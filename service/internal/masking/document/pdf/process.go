@@ -12,7 +12,7 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"slices"
+	"maps"
 	"time"
 
 	"example.com/sigilo.git/sdk/api"
@@ -25,6 +25,7 @@ import (
 // A PDF is held whole, and so is its masked copy.
 const (
 	maxSize       = 128 << 20
+	maxNotes      = 16 << 20
 	maxTime       = 10 * time.Minute
 	maxTimeOfPage = time.Minute
 )
@@ -122,13 +123,15 @@ func open(ctx context.Context, job *stream.Job, data []byte) (*document, error) 
 	if err != nil {
 		return nil, err
 	}
+	notes := 0
 	for i, ref := range refs {
 		p := &page{number: i + 1, ref: ref, dict: object.As[object.Dict](ref)}
 		if p.artwork, err = survey(d.file, p.dict); err != nil || ctx.Err() != nil {
 			return nil, cmp.Or(err, ctx.Err())
 		}
-		for _, s := range slices.Concat(p.artwork.streams, p.artwork.images) {
-			d.drawn[s] = true
+		maps.Copy(d.drawn, p.artwork.streams)
+		if notes += len(p.artwork.notes); notes > maxNotes {
+			return nil, object.TooLarge(maxNotes>>20, "MB of tags")
 		}
 		if d.sealed {
 			p.artwork = artwork{pictures: int(object.As[float64](p.dict[uninspectedKey]))}

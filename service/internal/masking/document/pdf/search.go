@@ -52,20 +52,24 @@ func (d *document) search(p *page, glyphs []*glyph, rows []row) []*hit {
 }
 
 // search counts a finding only if none of its glyphs is in an earlier one. If some
-// are, the earlier one grows, so that the whole of both is masked.
+// are, the earlier one grows, so that the whole of both is masked, and the longer of
+// the two gives the placeholder.
 func (s *searcher) search(p passage, named ident.Kinds) {
 	for _, f := range s.job.Find(p.text, named) {
-		glyphs := slices.DeleteFunc(slices.Clone(p.glyphs[f.Start:f.End]), func(g *glyph) bool { return g == nil })
-		h := &hit{finding: f}
+		glyphs := slices.Compact(slices.DeleteFunc(slices.Clone(p.glyphs[f.Start:f.End]), func(g *glyph) bool { return g == nil }))
+		h, shared := &hit{finding: f}, 0
 		if i := slices.IndexFunc(glyphs, func(g *glyph) bool { return s.byGlyph[g] != nil }); i >= 0 {
-			h = s.byGlyph[glyphs[i]]
+			h, shared = s.byGlyph[glyphs[i]], i
 		} else if len(glyphs) > 0 {
 			s.hits = append(s.hits, h)
 		}
-		for _, g := range glyphs {
-			if s.byGlyph[g] == nil {
-				s.byGlyph[g], h.glyphs = h, append(h.glyphs, g)
-			}
+		if len(glyphs) > len(h.glyphs) && f.Match.Status == h.finding.Match.Status {
+			h.finding = f
+		}
+		after := slices.DeleteFunc(glyphs[shared:], func(g *glyph) bool { return s.byGlyph[g] != nil })
+		h.glyphs = slices.Concat(glyphs[:shared], h.glyphs, after)
+		for _, g := range h.glyphs {
+			s.byGlyph[g] = h
 		}
 	}
 }

@@ -165,7 +165,10 @@ func (f *File) readObjectStream(file *Parser, stream *Stream) error {
 	index := NewParser(data[:int(first)])
 	p := &Parser{data: data[int(first):], ref: f.ref, values: file.values, Comments: file.Comments}
 	for index.More() && p.Err == nil {
-		number, _ := As[float64](index.Next()), index.Next() // its offset is where the last one ended
+		number, offset, end := As[float64](index.Next()), As[float64](index.Next()), p.pos
+		if p.More(); offset < float64(end) || offset > float64(p.pos) { // each must follow the last
+			return Damaged()
+		}
 		f.define(definition{f.ref(int(number)).(*Ref), direct(p.Next())})
 		if p.values++; len(f.Objects) > maxObjects || p.values > maxValues {
 			return TooLarge(maxObjects, "objects")
