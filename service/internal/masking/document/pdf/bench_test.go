@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"os/exec"
+	"strings"
 	"testing"
 	"time"
 )
@@ -12,15 +13,15 @@ import (
 // engine compiled. Its peers are pdftotext for scan, and pdftoppm, which only draws, for mask.
 func BenchmarkPDF(b *testing.B) {
 	const pages = 40
-	var content string
+	var content strings.Builder
 	for i := range 50 {
 		line := "Paciente em bom estado geral, sem queixas, retorna em trinta dias com os exames."
 		if i%5 == 0 {
 			line = fmt.Sprintf("Atendimento %02d, CPF %s, orientado sobre a dieta e os remedios.", i, cpf)
 		}
-		content += textAt(50, 790-15*i, line)
+		content.WriteString(textAt(50, 790-15*i, line))
 	}
-	file := sample{content: content, pages: pages, page: "/MediaBox[0 0 595 842]"}.bytes()
+	file := sample{content: content.String(), pages: pages, page: "/MediaBox[0 0 595 842]"}.bytes()
 	check(b, scan(b, sample{}.bytes()).err)
 	speed := func(work func()) float64 {
 		start := time.Now()

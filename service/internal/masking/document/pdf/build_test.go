@@ -106,9 +106,9 @@ func scan(t testing.TB, file []byte, kinds ...api.Kind) (r result) {
 	return r
 }
 
-func mask(t testing.TB, file []byte, kinds ...api.Kind) (masked []byte, uninspected string) {
+func mask(t testing.TB, file []byte) (masked []byte, uninspected string) {
 	t.Helper()
-	job := newJob(t, kinds)
+	job := newJob(t, nil)
 	job.Placeholder = stream.Redact
 	var out bytes.Buffer
 	check(t, Process(t.Context(), job, &out, bytes.NewReader(file)))

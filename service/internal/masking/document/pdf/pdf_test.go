@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -76,6 +77,7 @@ func TestValuesAreFoundAndMasked(t *testing.T) {
 
 		"field":                    {formField("nu_cpf", "123456797", textAt(2, 5, "123456797")), "page 1: 123456797; page 1, annotations: 123456797", "Laudo [CPF]"},
 		"field with no appearance": {formField("a", cpf, ""), onPage + "; page 1, annotations: " + cpf, "Laudo [CPF]"},
+		"field left blank":         {formField("a", cpf, "/Tx BMC EMC"), onPage + "; page 1, annotations: " + cpf, "Laudo [CPF]"},
 		"stamp":                    {annotated("/Subtype/Stamp/AP<</N 10 0 R>>", formOf(textAt(2, 5, "por "+cpf))), onPage, "Laudo por [CPF]"},
 		"link":                     {annotated("/Subtype/Link/A<</S/URI/URI(https://example.com/?p=529%2E982%2E247-25)>>"), "page 1, annotations: " + cpf, "Laudo"},
 		"comment in UTF-16":        {annotated("/Subtype/Text/F 2/Contents<FEFF 0035 0032 0039 0039 0038 0032 0032 0034 0037 0032 0035>"), "page 1, annotations: 52998224725", "Laudo"},
@@ -256,7 +258,7 @@ func TestRefusals(t *testing.T) {
 		"scan with OCR":         {sample{content: fullPicture + "3 Tr " + report}.bytes(), api.CodeUnreadable, "is a scan"},
 		"scan over its OCR":     {sample{content: report + fullPicture}.bytes(), api.CodeUnreadable, "is a scan"},
 		"masked, then changed":  {bytes.Replace(masked, []byte("%PDF-1.7"), []byte("%PDF-1.6"), 1), api.CodeUnreadable, "is a scan"},
-		"scan with a seal":      {append(sample{content: fullPicture}.bytes(), masked[bytes.Index(masked, []byte(sealPrefix)):]...), api.CodeUnreadable, "is a scan"},
+		"scan with a seal":      {append(sample{content: fullPicture}.bytes(), regexp.MustCompile(sealPrefix+".*\n").Find(masked)...), api.CodeUnreadable, "is a scan"},
 		"only outlines":         {sample{content: strings.Repeat(letterShape, 3)}.bytes(), api.CodeUnreadable, "shapes"},
 		"only an unmapped font": {sample{content: "BT /U 10 Tf 20 20 Td <003500320039> Tj ET", fonts: unmappedFont}.bytes(), api.CodeUnreadable, "fonts"},
 		"encrypted":             {sample{content: hello, ending: "/Encrypt<</V 1>>"}.bytes(), api.CodeUnreadable, "encrypted"},

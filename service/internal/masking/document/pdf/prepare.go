@@ -16,6 +16,7 @@ func (d *document) forEngine() []byte {
 		if p.artwork.longActualText {
 			d.removeActualText(p)
 		}
+		d.removeBlankAppearances(p)
 		p.ref.Value = object.Dict{ // with no rotation: the masked page is given that
 			"MediaBox": boundsOf(p.dict).rectangle(), "Group": p.dict["Group"],
 			"Resources": p.dict["Resources"], "Contents": p.dict["Contents"], "Annots": shownAnnotations(p.dict),
@@ -38,6 +39,19 @@ func shownAnnotations(page object.Dict) object.Array {
 		annotation := object.As[object.Dict](v)
 		return annotation == nil || !isShown(annotation) || annotation["AP"] != nil && appearanceOf(annotation) == nil
 	})
+}
+
+// removeBlankAppearances makes the engine draw the values of fields whose writer
+// left that to the viewer, as LibreOffice does.
+func (d *document) removeBlankAppearances(p *page) {
+	for _, item := range object.List(p.dict["Annots"]) {
+		widget := object.As[object.Dict](item)
+		if form := appearanceOf(widget); form != nil && object.As[object.String](fieldOf(widget)["V"]) != "" {
+			if content, _ := d.file.Unpack(form); !bytes.Contains(content, []byte("BT")) && !bytes.Contains(content, []byte("Do")) { // remembered from the survey
+				delete(widget, "AP")
+			}
+		}
+	}
 }
 
 // removeActualText makes the engine give the text that a page draws. It would give

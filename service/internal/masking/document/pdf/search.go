@@ -78,14 +78,18 @@ func (s *searcher) hasHit(c *cell) bool {
 	return slices.ContainsFunc(c.glyphs, func(g *glyph) bool { return s.byGlyph[g] != nil })
 }
 
-// fieldKinds returns what a form field is named for, by its name or its tooltip. A
-// widget takes them from the field above it.
-func (d *document) fieldKinds(field object.Dict) ident.Kinds {
-	if field["T"] == nil {
-		field = field.Sub("Parent")
+// fieldOf returns the form field that a widget shows, which may be the widget itself.
+func fieldOf(widget object.Dict) object.Dict {
+	if widget["T"] == nil {
+		return widget.Sub("Parent")
 	}
+	return widget
+}
+
+// fieldKinds returns what a form field is named for, by its name or its tooltip.
+func (d *document) fieldKinds(widget object.Dict) ident.Kinds {
 	kinds := func(key object.Name) ident.Kinds {
-		return d.job.Names.Role(object.As[object.String](field[key]).Text()).Kinds
+		return d.job.Names.Role(object.As[object.String](fieldOf(widget)[key]).Text()).Kinds
 	}
 	return kinds("T") | kinds("TU")
 }
