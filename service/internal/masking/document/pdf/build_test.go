@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"example.com/sigilo.git/sdk/api"
+	"example.com/sigilo.git/service/internal/masking/document/column"
 	"example.com/sigilo.git/service/internal/masking/document/pdf/object"
 	"example.com/sigilo.git/service/internal/masking/document/stream"
 	"example.com/sigilo.git/service/internal/masking/find"
@@ -89,7 +90,9 @@ type result struct {
 func newJob(t testing.TB, kinds []api.Kind) *stream.Job {
 	finder, err := find.New(api.FindOptions{Kinds: kinds})
 	check(t, err)
-	job := &stream.Job{}
+	rules, err := column.Parse(nil, finder.Kinds())
+	check(t, err)
+	job := &stream.Job{Plan: rules.NewPlan()}
 	job.Searcher.Finder = finder
 	return job
 }

@@ -260,7 +260,11 @@ func (p *parts) search(ctx context.Context, job *stream.Job, masking bool) error
 
 func (t partText) search(ctx context.Context, job *stream.Job) error {
 	if !t.isXML {
-		return cmp.Or(ctx.Err(), job.ReportOnPage(t.page, t.part, job.Find(t.text, t.named)))
+		findings := job.Find(t.text, t.named)
+		if t.key == "Creator" || t.key == "Producer" { // the names of programs
+			findings = stream.Without(findings, ident.Personal)
+		}
+		return cmp.Or(ctx.Err(), job.ReportOnPage(t.page, t.part, findings))
 	}
 	in := stream.New(ctx, job, nil, bytes.NewReader(t.text))
 	in.Part = func() string { return t.part }

@@ -154,6 +154,33 @@ func TestNamesAndDatesAreReadInLines(t *testing.T) {
 	}
 }
 
+func TestNamesAreFoundByTheirTitles(t *testing.T) {
+	const name = "Xqz Wvk" // which nothing else gives away
+	for want, s := range map[string]sample{
+		"page 1: " + name + "; page 1: Kjh Pfd": {content: lines("Idade", "41", "7", "Relatorio emitido pelo setor de exames") +
+			textAt(100, 180, "Nome") + textAt(100, 167, name) + textAt(100, 154, "Kjh Pfd") + textAt(100, 128, "Glicose")},
+		"":                   {content: lines("Nome", "Sexo") + textAt(100, 180, "[NAME]") + textAt(100, 167, "Masculino"), ending: "/Info<</Producer(Maria Office)>>"},
+		"page 1: 12/03/1980": {content: lines("Paciente", "-") + textAt(100, 180, "Nascimento") + textAt(100, 167, "12/03/1980")},
+		"page 1: " + name:    {content: lines("Nome", name, "Glicose")},
+		"page 1: " + name + "; page 1, annotations: " + name: formField("nome_mae", name, ""),
+	} {
+		if got := scan(t, s.bytes(), api.KindPersonal); got.found != want {
+			t.Errorf("got %q, want %q", got.found, want)
+		}
+	}
+}
+
+func TestTitlesHoldOnLaterPages(t *testing.T) {
+	file := sample{
+		content: textAt(20, 180, "CPF") + textAt(120, 180, "Guia"), pages: 2,
+		objects: []string{streamOf("", textAt(20, 180, "123456797")+textAt(120, 180, "987654321"))},
+	}.bytes()
+	file = bytes.Replace(file, []byte("12 0 obj\n<</Type/Page/Parent 2 0 R/Contents 3"), []byte("12 0 obj\n<</Type/Page/Parent 2 0 R/Contents 10"), 1)
+	if got := scan(t, file); got.found != "page 2: 123456797" {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestFindingsGiveTheirPage(t *testing.T) {
 	got := scan(t, sample{content: lines(cpf), pages: 2}.bytes())
 	if len(got.findings) != 2 || got.findings[0].Page != 1 || got.findings[1].Page != 2 || got.findings[1].Part != "page 2" {

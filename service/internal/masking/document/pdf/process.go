@@ -37,7 +37,7 @@ type document struct {
 	pages  []*page
 	sealed bool                    // it is a masked copy, unchanged
 	drawn  map[*object.Stream]bool // what the pages use
-	titles titles                  // of the last table, which may go on over a page
+	table  table                   // the last one, which may go on over a page
 }
 
 type page struct {

@@ -6,6 +6,7 @@ import (
 
 	"example.com/sigilo.git/service/internal/ident"
 	"example.com/sigilo.git/service/internal/masking/decode"
+	"example.com/sigilo.git/service/internal/masking/document/field"
 	"example.com/sigilo.git/service/internal/masking/document/pdf/object"
 	"example.com/sigilo.git/service/internal/masking/document/stream"
 )
@@ -21,19 +22,27 @@ type searcher struct {
 	job     *stream.Job
 	hits    []*hit
 	byGlyph map[*glyph]*hit
+	inTitle map[*glyph]bool // in a cell such as "Nascimento", which is a surname too
 }
 
 // search returns a page's hits, in order.
 func (d *document) search(p *page, glyphs []*glyph, rows []row) []*hit {
-	s := searcher{job: d.job, byGlyph: map[*glyph]*hit{}}
+	s := searcher{job: d.job, byGlyph: map[*glyph]*hit{}, inTitle: map[*glyph]bool{}}
+	for _, c := range slices.Concat(rows...) {
+		if len(c.text) <= field.MaxLabel && readTitle(d.job, c.text).personal != nil {
+			for _, g := range c.glyphs {
+				s.inTitle[g] = true
+			}
+		}
+	}
 	s.search(asWritten(glyphs), 0)
 	s.search(byRows(rows), 0)
 	for _, block := range byBlocks(rows) {
 		s.search(block, 0)
 	}
-	d.titles.last = nil
+	d.table.last = nil
 	for _, r := range rows {
-		for i, named := range d.titles.name(r, &d.job.Names, s.hasHit) {
+		for i, named := range d.table.name(d.job, r, s.hasHit) {
 			if named != 0 {
 				s.search(r[i].passage, named)
 			}
@@ -41,7 +50,10 @@ func (d *document) search(p *page, glyphs []*glyph, rows []row) []*hit {
 	}
 	for _, item := range object.List(p.dict["Annots"]) {
 		annotation := object.As[object.Dict](item)
-		if named := d.fieldKinds(annotation); named != 0 && annotation.Name("Subtype") == "Widget" && isShown(annotation) {
+		if annotation.Name("Subtype") != "Widget" || !isShown(annotation) {
+			continue
+		}
+		if named := d.fieldKinds(annotation); named != 0 {
 			area := boxOf(annotation["Rect"], box{})
 			inside := slices.DeleteFunc(slices.Clone(glyphs), func(g *glyph) bool { return !area.has(g.centre()) || g.text == "_" })
 			s.search(byRows(arrange(inside)), named)
@@ -57,6 +69,9 @@ func (d *document) search(p *page, glyphs []*glyph, rows []row) []*hit {
 func (s *searcher) search(p passage, named ident.Kinds) {
 	for _, f := range s.job.Find(p.text, named) {
 		glyphs := slices.Compact(slices.DeleteFunc(slices.Clone(p.glyphs[f.Start:f.End]), func(g *glyph) bool { return g == nil }))
+		if ident.Personal.Has(f.Match.Kind) && !slices.ContainsFunc(glyphs, func(g *glyph) bool { return !s.inTitle[g] }) {
+			continue
+		}
 		h, shared := &hit{finding: f}, 0
 		if i := slices.IndexFunc(glyphs, func(g *glyph) bool { return s.byGlyph[g] != nil }); i >= 0 {
 			h, shared = s.byGlyph[glyphs[i]], i
@@ -86,10 +101,12 @@ func fieldOf(widget object.Dict) object.Dict {
 	return widget
 }
 
-// fieldKinds returns what a form field is named for, by its name or its tooltip.
-func (d *document) fieldKinds(widget object.Dict) ident.Kinds {
-	kinds := func(key object.Name) ident.Kinds {
-		return d.job.Names.Role(object.As[object.String](fieldOf(widget)[key]).Text()).Kinds
+// fieldKinds returns what a form field's value is named for, by the field's name or
+// its tooltip.
+func (d *document) fieldKinds(widget object.Dict) (kinds ident.Kinds) {
+	dict := fieldOf(widget)
+	for _, key := range []object.Name{"T", "TU"} {
+		kinds |= readTitle(d.job, object.As[object.String](dict[key]).Text()).names(object.As[object.String](dict["V"]).Text())
 	}
-	return kinds("T") | kinds("TU")
+	return kinds
 }
