@@ -159,6 +159,7 @@ func TestNamesAreFoundByTheirTitles(t *testing.T) {
 	for want, s := range map[string]sample{
 		"page 1: " + name + "; page 1: Kjh Pfd": {content: lines("Idade", "41", "7", "Relatorio emitido pelo setor de exames") +
 			textAt(100, 180, "Nome") + textAt(100, 167, name) + textAt(100, 154, "Kjh Pfd") + textAt(100, 128, "Glicose")},
+		"page 1: Kjh Pfd":    {content: lines("Nome", "Kjh Pfd", "CPF", "Convenio") + textAt(100, 180, "Idade") + textAt(100, 154, "[CPF]")},
 		"":                   {content: lines("Nome", "Sexo") + textAt(100, 180, "[NAME]") + textAt(100, 167, "Masculino"), ending: "/Info<</Producer(Maria Office)>>"},
 		"page 1: 12/03/1980": {content: lines("Paciente", "-") + textAt(100, 180, "Nascimento") + textAt(100, 167, "12/03/1980")},
 		"page 1: " + name:    {content: lines("Nome", name, "Glicose")},

@@ -66,6 +66,7 @@ func (t *table) name(job *stream.Job, r row, hasHit func(*cell) bool) []ident.Ki
 		hasValue = hasValue || isValue
 		if i > 0 && own[i-1] != (title{}) && (isValue || bytes.HasSuffix(r[i-1].label(), []byte(":"))) {
 			named[i], own[i-1] = own[i-1].names(c.text), title{} // a label, which heads no column
+			t.last = nil                                         // and is in none
 		} else if isNumber {
 			named[i] = t.above(c).identifiers
 		}
