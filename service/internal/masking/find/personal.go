@@ -48,7 +48,7 @@ func (s *scanner) scanPersonal(dst []Match, from, to int) []Match {
 }
 
 // near is how many bytes before a span its words may count against another match.
-const near = 96
+const near = 64
 
 // firstUncovered returns the first span that starts in text[from:to]. If masking
 // it would uncover a match before it, it returns that one instead, so that masking

@@ -24,8 +24,8 @@ func BenchmarkKinds(b *testing.B) {
 		{"default", notes, nil},
 		{"all", notes, []api.Kind{api.KindAll}},
 		{"personal", notes, []api.Kind{api.KindPersonal}},
-		{"personal/only-names", "Ana, ", []api.Kind{api.KindPersonal}},
-		{"personal/only-street-words", "Via Sul, ", []api.Kind{api.KindPersonal}},
+		{"only-names", "Ana, ", []api.Kind{api.KindPersonal}},
+		{"only-street-words", "Via Sul, ", []api.Kind{api.KindPersonal}},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			f, err := find.New(api.FindOptions{Kinds: c.kinds})

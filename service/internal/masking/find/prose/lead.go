@@ -42,6 +42,8 @@ func (r *reader) leadBefore(i int) lead {
 		return noLead
 	case r.at(i).gap >= lineBreak && t.has(nameLabel): // Atenciosamente,
 		return byRole
+	case !r.at(i).sameLine() && !t.sameLine(): // a line of its own, as under a signature
+		return noLead
 	}
 	return r.roleAt(at, parted)
 }
@@ -54,7 +56,7 @@ func (r *reader) isTitle(i, name int) bool {
 		return t.shape == upper && r.at(i+1).is(".") && next.has(given) && next.sameLine()
 	case t.has(maybeTitle):
 		return next.sameLine() && (next.isSureName() || next.has(given) && next.has(guessed) ||
-			next.shape == capitalised && next.class() >= unknownWord || next.class() == unknownWord && r.startsSentence(i) && t.is("seu"))
+			next.shape == capitalised && next.class() >= unknownWord || next.class() == unknownWord && t.is("seu"))
 	}
 	return t.has(title)
 }
@@ -63,7 +65,7 @@ func (r *reader) isTitle(i, name int) bool {
 func (r *reader) roleAt(i int, parted bool) lead {
 	for end := i; i > end-4; i-- {
 		switch t := r.at(i); {
-		case t.has(eponymHead) && i < end: // técnica de
+		case t.has(eponymHead|guessed) && i < end: // técnica de, afastador de
 			return noLead
 		case t.has(kin), t.has(staff) && i == end && !parted:
 			return byKin
@@ -73,7 +75,7 @@ func (r *reader) roleAt(i int, parted bool) lead {
 			return byRole
 		case t.digits() == 1 && r.at(i-1).is("r") && t.gap == glued: // R2, a resident
 			return byRole
-		case !t.has(labelPart) && !t.is("de", "se", "e"), t.is("e") && !t.accented:
+		case !t.has(labelPart) && !t.is("de", "se", "e") && !(t.is("do", "da") && r.at(i-1).has(kin)), t.is("e") && !t.accented:
 			return noLead
 		}
 	}
@@ -134,5 +136,5 @@ func (r *reader) keepsCompany(i int) bool {
 	if r.at(i-1).is("a", "o") {
 		i--
 	}
-	return r.at(i-1).is("que", "segundo") || r.at(i-1).is("com") && r.at(i-2).has(company) || r.at(i-1).has(company) && r.at(i).gap == space
+	return r.at(i-1).is("que", "segundo") || r.at(i-1).is("com", "para") && r.at(i-2).has(company) || r.at(i-1).has(company) && r.at(i).gap == space
 }

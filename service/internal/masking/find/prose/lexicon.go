@@ -50,6 +50,7 @@ const (
 	state
 	street
 	ruralStreet
+	farm
 	maybeStreet
 	block
 	complement
@@ -66,15 +67,16 @@ const (
 )
 
 var tagNames = map[string]tag{
-	"given": given, "surname": surname, "particle": particle, "generation": generation,
-	"ordinary": ordinary, "grammar": grammar, "verb": verb, "clinical": clinical, "drug": drug, "drug-cue": drugCue, "trait": trait,
-	"title": title, "maybe-title": maybeTitle, "kin": kin, "role": role, "staff": staff, "abbreviation": abbreviation, "name-label": nameLabel, "label-part": labelPart,
-	"person-verb": personVerb, "credential": credential, "company": company, "done-by": doneBy, "honorific": honorific, "origin": origin, "code-label": codeLabel,
-	"eponym-head": eponymHead, "eponym": eponym, "institution": institution,
-	"place": place, "place-head": placeHead, "state": state,
-	"street": street, "rural-street": ruralStreet, "maybe-street": maybeStreet, "block": block, "complement": complement, "residence": residence, "cep-label": cepLabel,
-	"month": month, "numeral": numeral, "date-cue": dateCue, "date-label": dateLabel, "measure": measure, "unit": unit, "counted": counted,
-	"none": none,
+	"given": given, "surname": surname, "particle": particle, "generation": generation, "ordinary": ordinary,
+	"grammar": grammar, "verb": verb, "clinical": clinical, "drug": drug, "drug-cue": drugCue, "trait": trait,
+	"title": title, "maybe-title": maybeTitle, "kin": kin, "role": role, "staff": staff, "abbreviation": abbreviation,
+	"name-label": nameLabel, "label-part": labelPart, "person-verb": personVerb, "credential": credential,
+	"company": company, "done-by": doneBy, "honorific": honorific, "origin": origin, "code-label": codeLabel,
+	"eponym-head": eponymHead, "eponym": eponym, "institution": institution, "place": place, "place-head": placeHead,
+	"state": state, "street": street, "farm": farm, "rural-street": ruralStreet, "maybe-street": maybeStreet,
+	"block": block, "complement": complement, "residence": residence, "cep-label": cepLabel, "month": month,
+	"numeral": numeral, "date-cue": dateCue, "date-label": dateLabel, "measure": measure, "unit": unit,
+	"counted": counted, "none": none,
 }
 
 type entry struct {
@@ -86,6 +88,7 @@ type entry struct {
 type lexicon struct {
 	words   map[string]entry
 	affixes map[string]tag // "-mente", "hiper-"
+	sounds  map[string]tag // the names that are no ordinary words, by appendSound
 }
 
 //go:embed words/*.txt
@@ -94,7 +97,7 @@ var lists embed.FS
 // loadLexicon reads the lists when they are first needed, so that a search for
 // identifiers alone never pays for them.
 var loadLexicon = sync.OnceValue(func() *lexicon {
-	l := &lexicon{words: make(map[string]entry, 1<<15), affixes: map[string]tag{}}
+	l := &lexicon{words: make(map[string]entry, 1<<15), affixes: map[string]tag{}, sounds: map[string]tag{}}
 	inflected := map[string]tag{}
 	paths, _ := fs.Glob(lists, "words/*.txt") // neither call can fail on embedded files
 	for _, path := range paths {
@@ -105,6 +108,11 @@ var loadLexicon = sync.OnceValue(func() *lexicon {
 	for form, tags := range inflected {
 		if e := l.words[form]; e.tags&(given|surname) == 0 {
 			l.words[form] = entry{e.tags | tags, e.value}
+		}
+	}
+	for text, e := range l.words {
+		if name := e.tags & (given | surname); name != 0 && e.tags&(ordinary|eponym) == 0 {
+			l.sounds[string(appendSound(nil, []byte(text)))] |= name
 		}
 	}
 	return l
@@ -120,9 +128,9 @@ func (l *lexicon) addList(list string, inflected map[string]tag) {
 			continue
 		}
 		for text := range strings.FieldsSeq(line) {
-			if l.add(text, tags); tags&^(verb|clinical|trait) == ordinary && !strings.Contains(text, "-") {
+			if l.add(text, tags); tags&ordinary != 0 && tags&(grammar|abbreviation|drug) == 0 && !strings.ContainsAny(text, "-=") {
 				for form := range forms(text, tags) {
-					inflected[form] |= tags
+					inflected[form] |= tags & (ordinary | verb | clinical | trait)
 				}
 			}
 		}
@@ -157,9 +165,14 @@ func (l *lexicon) add(text string, tags tag) {
 func (l *lexicon) tag(t *token) {
 	text := t.folded[:t.size]
 	e := l.words[string(text)]
-	if t.tags, t.value = e.tags, e.value; t.tags&^placePart == 0 {
-		t.tags |= l.guess(text)
+	if t.tags, t.value = e.tags, e.value; t.tags&^placePart != 0 {
+		return
 	}
+	if name := l.variant(text); name != 0 {
+		t.tags |= name
+		return
+	}
+	t.tags |= l.guess(text)
 }
 
 // guess returns the tags of a word's longest listed ending, or else those of its

@@ -26,10 +26,12 @@ func (r *reader) startsTooSoon(n run) bool {
 		return false
 	case second.has(particle):
 		return n.lead == noLead && r.at(n.first+2).class() == sureGiven && (!first.has(given) || first.has(ordinary) && n.shape != capitalised)
+	case second.class() <= unknownWord && r.at(n.first+2).has(particle) && r.at(n.first+3).class() == sureGiven:
+		return n.lead == noLead
 	case class <= oddWord:
 		return first.has(role) || second.has(given) && (n.lead == noLead || n.shape != capitalised && n.lead < byLabel)
 	case class == unknownWord:
-		return second.class() == sureGiven && n.lead == noLead && n.shape != capitalised && (n.words < 3 || first.gap == glued || second.gap == glued)
+		return second.class() == sureGiven && n.lead == noLead && n.shape != capitalised && (n.words < 3 || second.gap == glued)
 	}
 	return second.has(given) && n.lead < byLabel && first.has(ordinary)
 }
@@ -94,6 +96,8 @@ func (r *reader) headsProperName(head, i int) bool {
 	switch {
 	case t.isListedName() && r.at(head-1).isListedName() && t.gap == space: // Ana Jardim Silva
 		return false
+	case t.shape == lower && r.at(head-1).has(role) && t.gap == space: // diretora clínica
+		return false
 	case r.at(head+1).has(particle) && head+2 == i:
 		return t.shape == capitalised && !t.is("casa") || t.has(origin) || t.is("hospital", "ubs", "upa", "praia")
 	case r.at(i).has(title): // "no hospital Dr. Paulo a examinou"
@@ -132,25 +136,4 @@ func (r *reader) followsNo(i int) bool {
 		i--
 	}
 	return r.at(i-1).is("no", "na") && r.at(i).gap == space
-}
-
-// placeEnd returns the token after the listed place that starts at i, or 0.
-func (r *reader) placeEnd(i int) (next int) {
-	const longest = 5 // words
-	if r.at(i).has(place) {
-		next = i + 1
-	}
-	if !r.at(i).has(placePart) {
-		return next
-	}
-	var buf [longest * (maxWord + 1)]byte
-	phrase := buf[:0]
-	for at := i; at < i+longest && r.at(at).kind == word; at++ {
-		phrase = append(phrase, r.at(at).folded[:r.at(at).size]...)
-		if r.words[string(phrase)].tags&place != 0 {
-			next = at + 1
-		}
-		phrase = append(phrase, '_')
-	}
-	return next
 }

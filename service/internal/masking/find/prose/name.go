@@ -72,6 +72,8 @@ func (r *reader) name(i int) (next int) {
 		return 0
 	case t.isLetter():
 		return r.nameWithInitials(i)
+	case t.has(particle) && t.shape == capitalised && r.at(i+1).isListedName() && r.leadBefore(i) >= byKin: // Dona Das Dores
+		return r.readRun(i+1, byKin).next
 	case t.isCue(), t.has(kin) && r.at(i+1).kind == word, t.class() == plainWord && t.shape != capitalised:
 		return 0
 	}
@@ -99,6 +101,9 @@ func (r *reader) wordPoints(n run) int {
 	if first.has(given) && first.has(guessed) && first.size > 6 { // a long word with such an ending is seldom another
 		points += 2
 	}
+	if first.has(ordinary) && first.class() == likelySurname { // Leite seldom starts a name
+		points--
+	}
 	if first.size < 3 && first.shape != capitalised { // Zé, but also SA
 		points -= 2
 	}
@@ -120,9 +125,12 @@ func (r *reader) casePoints(n run) int {
 
 func (r *reader) contextPoints(n run) int {
 	points := leadPoints[n.lead]
-	if r.describesPerson(n.next) {
+	switch {
+	case r.at(n.next).is(",") && r.isAge(n.next+1):
+		points += 3
+	case r.describesPerson(n.next):
 		points += 2
-	} else if r.keepsCompany(n.first) {
+	case r.keepsCompany(n.first):
 		points++
 	}
 	if n.lead < byKin && !r.at(n.next-1).isSureName() && r.isThing(n) {

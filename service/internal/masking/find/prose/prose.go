@@ -50,7 +50,7 @@ func First(text []byte, from, to int, kinds ident.Kinds) (Span, bool) {
 // spanAt returns the kind of the span that starts with token i, and the token
 // after it. Like every rule, it returns 0 for that if there is no such span.
 func (r *reader) spanAt(i int, kinds ident.Kinds) (next int, kind ident.Kinds) {
-	if r.at(i).kind == sign {
+	if !r.mayStartSpan(i) {
 		return 0, 0
 	}
 	if kinds&ident.Address != 0 {
@@ -67,6 +67,15 @@ func (r *reader) spanAt(i int, kinds ident.Kinds) (next int, kind ident.Kinds) {
 		return r.name(i), ident.Name
 	}
 	return 0, 0
+}
+
+// mayStartSpan spares the rules most of a text: its signs, and the ordinary words
+// that are within a sentence.
+func (r *reader) mayStartSpan(i int) bool {
+	const starters = given | surname | month | numeral | street | ruralStreet | maybeStreet | complement | state
+	t := r.at(i)
+	isPlain := t.has(ordinary) && !t.has(starters|guessed) && t.shape == lower && t.size > 1 && r.at(i-1).kind == word
+	return t.kind != sign && !isPlain
 }
 
 // A reader holds the tokens around the one that is being judged.

@@ -125,7 +125,7 @@ func (r *reader) continuesRun(n run, i int) bool {
 	between := class == oddWord && after.gap == space && after.class() == sureSurname
 	ends := !after.sameLine() && after.kind != edge || after.is(",")
 	if n.shape == capitalised || n.lead == byLabel {
-		return class == oddWord && (t.size <= 10 || ends) && (t.isPronounceable() || n.shape == capitalised) || ends || after.isListedName()
+		return class == oddWord && (t.size <= 10 || !t.has(clinical)) && (t.isPronounceable() || n.shape == capitalised) || ends || after.isListedName()
 	}
 	return between || class == oddWord && after.is(",") && r.describesPerson(i+1)
 }

@@ -60,7 +60,7 @@ func (t *token) has(tags tag) bool { return t.tags&tags != 0 }
 // is reports whether the token, folded, is one of the texts.
 func (t *token) is(texts ...string) bool {
 	for _, text := range texts {
-		if string(t.folded[:t.size]) == text {
+		if len(text) == t.size && text[0] == t.folded[0] && string(t.folded[:t.size]) == text {
 			return true
 		}
 	}
@@ -101,6 +101,9 @@ func (t *token) read(text []byte, i int) {
 	case fold(r) != 0:
 		t.readWord(text)
 	default:
+		if next, more := runeAt(text, t.start+size); r == '.' && isOrdinal(next) { // n.º
+			r, size = next, size+more
+		}
 		t.kind, t.end = sign, t.start+size
 		t.add(plainSign(r))
 	}
@@ -114,7 +117,7 @@ func readGap(text []byte, from int) (g gap, end int) {
 		case r == ' ':
 			blanks++
 		case r == '\t':
-			blanks += 2
+			blanks += 3
 		case r == '\n', r == '\f', r == '\r' && (end+1 == len(text) || text[end+1] != '\n'):
 			breaks++
 		case r == '\r', r >= utf8.RuneSelf && ident.MarkOf(r) == ident.Invisible:
@@ -125,8 +128,6 @@ func readGap(text []byte, from int) (g gap, end int) {
 		case breaks == 1:
 			return lineBreak, end
 		case blanks > 2:
-			return wide, end
-		case blanks == 2 && text[from] == '\t':
 			return wide, end
 		case blanks > 0:
 			return space, end
@@ -210,7 +211,7 @@ func plainSign(r rune) byte {
 	switch {
 	case r < utf8.RuneSelf:
 		return byte(r)
-	case r == 'º', r == '°', r == 'ª':
+	case isOrdinal(r):
 		return ordinal[0]
 	case r == '“', r == '”', r == '‘', r == '’':
 		return '"'
@@ -227,4 +228,5 @@ const ordinal = "^"
 
 func isDigit(r rune) bool   { return '0' <= r && r <= '9' }
 func isCapital(r rune) bool { return 'A' <= r && r <= 'Z' || r >= 'À' && unicode.IsUpper(r) }
+func isOrdinal(r rune) bool { return r == 'º' || r == 'ª' || r == '°' }
 func isAccent(r rune) bool  { return 0x300 <= r && r <= 0x36f }

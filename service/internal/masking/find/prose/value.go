@@ -78,7 +78,7 @@ func appendWords(dst, text []byte, separator byte) []byte {
 		case joiner > 0:
 			size = joiner
 		case isAccent(r):
-		case isDigit(r) || unicode.IsLetter(r) && plainSign(r) != ordinal[0]:
+		case isDigit(r) || unicode.IsLetter(r) && !isOrdinal(r):
 			if parted && len(dst) > start {
 				dst = append(dst, separator)
 			}
@@ -114,10 +114,9 @@ func parseDate(text []byte) (date, bool) {
 }
 
 func (d date) appendTo(dst []byte) []byte {
-	switch {
-	case d.yearDigits == 0:
+	if d.yearDigits == 0 {
 		dst = append(dst, '-')
-	default: // a year of two digits stays so, since its century is not sure
+	} else { // a year of two digits stays so, since its century is not sure
 		dst = fmt.Appendf(dst, "%0*d", d.yearDigits, d.year)
 	}
 	if dst = fmt.Appendf(dst, "-%02d", d.month); d.day > 0 {
