@@ -14,8 +14,9 @@ import (
 const (
 	requestCost = 256 << 10 // its buffers, and a small body or reply
 	jsonCost    = 6         // for each byte of JSON, in all the forms that it takes
-	shortStream = 128 << 10 // a stream that moves more than this
-	streamCost  = 4 << 20   // also holds its windows, and what a whole reply keeps in memory
+	shortCost   = 12        // for each byte of a short upload, once all of it has come
+	shortStream = 128 << 10 // a stream that moves more than this is long
+	longCost    = 4 << 20   // a long one's windows, and what a whole reply keeps in memory
 )
 
 // entryCost is what a request reserves before its input is read.
@@ -29,8 +30,8 @@ func entryCost(op *api.Operation, req *http.Request) int64 {
 	return requestCost + jsonCost*min(req.ContentLength, api.MaxBody)
 }
 
-// A traffic counts the bytes that a stream moves, both ways, and reserves what a
-// long stream costs.
+// A traffic counts the bytes that a stream moves, both ways, and reserves what
+// they cost.
 type traffic struct {
 	ctx context.Context
 
@@ -39,12 +40,16 @@ type traffic struct {
 	refusal error // for good, since a buffered reader may put an error aside and read on
 }
 
-func (t *traffic) add(n int) error {
+func (t *traffic) add(n int, endsUpload bool) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.total <= shortStream && t.total+int64(n) > shortStream {
-		t.refusal = memory.Reserve(t.ctx, streamCost)
+	wasShort := t.total <= shortStream
+	switch t.total += int64(n); {
+	case t.refusal != nil || !wasShort:
+	case t.total > shortStream:
+		t.refusal = memory.Reserve(t.ctx, longCost)
+	case endsUpload:
+		t.refusal = memory.Reserve(t.ctx, shortCost*t.total)
 	}
-	t.total += int64(n)
 	return t.refusal
 }

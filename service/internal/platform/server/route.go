@@ -157,7 +157,9 @@ func reply(ctx context.Context, c echo.Context, result any) error {
 func replyJSON(ctx context.Context, c echo.Context, status int, contentType string, value any) error {
 	data, err := json.Marshal(value)
 	if err == nil && len(data) > requestCost { // a slow client would keep it here
-		err = memory.Reserve(ctx, 2*int64(len(data)))
+		now, cancel := context.WithCancel(ctx)
+		cancel() // it is held already, so it must not wait for room
+		err = memory.Reserve(now, 2*int64(len(data)))
 	}
 	if err != nil {
 		return err

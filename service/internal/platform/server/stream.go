@@ -109,7 +109,7 @@ type counter struct {
 }
 
 func (c *counter) Write(p []byte) (int, error) {
-	if err := c.traffic.add(len(p)); err != nil {
+	if err := c.traffic.add(len(p), false); err != nil {
 		return 0, err
 	}
 	n, err := c.Writer.Write(p)

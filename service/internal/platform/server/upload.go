@@ -88,7 +88,7 @@ func (u *upload) Read(p []byte) (int, error) {
 		return 0, io.EOF
 	}
 	n, err := u.move(p, u.body.Read, u.control.SetReadDeadline)
-	if err := u.traffic.add(n); err != nil {
+	if err := u.traffic.add(n, err == io.EOF); err != nil {
 		return 0, err
 	}
 	u.size, u.ended = u.size+int64(n), err == io.EOF
