@@ -114,6 +114,16 @@ func TestMaskingOutlastsABusyPool(t *testing.T) {
 	}
 }
 
+func TestAReplicaWithAnOldKeyIsNotReady(t *testing.T) {
+	t.Parallel()
+	user := harness.Embedded(t).Serve().User("reader", api.ScopeRead)
+	user.Service.Operator.Must("sigilod", "key", "rotate")
+	harness.Eventually(t, "/readyz fails", func() bool {
+		status, _ := request(t, user, "GET /readyz", "")
+		return status == http.StatusServiceUnavailable
+	})
+}
+
 func TestOneCallerCannotTakeAllTheMemory(t *testing.T) {
 	t.Parallel()
 	service := harness.Embedded(t).With("SIGILO_MEMORY_MB=256").Serve()
@@ -147,9 +157,9 @@ func TestWhichTokensHaveLimits(t *testing.T) {
 	create(operator, "clerk --scopes read,write")
 	operator.Must("sigilod", "token", "limit", "clerk", "70")
 	want := regexp.MustCompile(`^desk\t.*\texpires 2.*\t10000 look-ups a day
-kiosk\t.*\tnever expires\t500 look-ups a day
-job\t.*\tunlimited
-doctor\t.*\tunlimited
+kiosk\t.*Z\t500 look-ups a day
+job\t.*\]\t\S*Z
+doctor\t.*\]\t\S*Z
 clerk\t.*\t70 look-ups a day
 $`)
 	if list := operator.Must("sigilod", "token", "list"); !want.MatchString(list) {

@@ -3,9 +3,11 @@ package daemon
 import (
 	"context"
 	"errors"
+	"time"
 
 	"example.com/sigilo.git/sdk/api"
 	"example.com/sigilo.git/service/internal/platform/caller"
+	"example.com/sigilo.git/service/internal/platform/database"
 )
 
 func (in instance) health(ctx context.Context, _ struct{}) (api.Health, error) {
@@ -21,6 +23,22 @@ func (in instance) health(ctx context.Context, _ struct{}) (api.Health, error) {
 		checks = append(checks, in.Checks(ctx)...)
 	}
 	return api.Health{Version: api.Version(), Caller: who.Name, Scopes: who.Scopes, Checks: checks}, nil
+}
+
+// ready fails if the database does not answer, or the domain says that a part is
+// broken. Its checks may be stuck behind other requests, and busy is not broken.
+func (in instance) ready(ctx context.Context, gate *database.DB) error {
+	if err := gate.Ping(ctx); err != nil || in.Checks == nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, 250*time.Millisecond)
+	defer cancel()
+	for _, check := range in.Checks(ctx) {
+		if check.Error != nil && ctx.Err() == nil {
+			return check.Error
+		}
+	}
+	return nil
 }
 
 // Check returns the state of a part, which works if err is nil.

@@ -105,7 +105,8 @@ func (p Program) listen(ctx context.Context, in instance, opts serveOptions) err
 		in.log.Warn("tokens and data will cross the network unencrypted; use --tls-cert, or a proxy that ends TLS")
 	}
 	return in.newServer(server.Options{
-		Authenticate: authenticate, Meter: allowance.New(in.db).Meter, Memory: budget, Ready: gate.Ping,
+		Authenticate: authenticate, Meter: allowance.New(in.db).Meter, Memory: budget,
+		Ready: func(ctx context.Context) error { return in.ready(ctx, gate) },
 	}).Listen(ctx, listener, config)
 }
 

@@ -89,28 +89,31 @@ func parseExpiry(text string) (time.Time, error) {
 func (p Program) tokenList() *cobra.Command {
 	return &cobra.Command{
 		Use:     "list",
-		Short:   "List the tokens: name, scopes, time of creation, expiry and allowance",
+		Short:   "List the tokens: name, scopes, time of creation, and any expiry or allowance",
 		Example: "  sigilod token list",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return p.with(notices(cmd), func(in instance) error {
 				tokens, err := token.New(in.db).List(cmd.Context())
 				for _, t := range tokens {
-					expiry, allowance := "never expires", "unlimited"
-					if t.Expired() {
-						expiry = "expired " + t.ExpiresAt.Format(time.RFC3339)
-					} else if !t.ExpiresAt.IsZero() {
-						expiry = "expires " + t.ExpiresAt.Format(time.RFC3339)
-					}
-					if t.Allowance > 0 {
-						allowance = fmt.Sprint(t.Allowance, " look-ups a day")
-					}
-					fmt.Fprintf(cmd.OutOrStdout(), "%s\t%s\t%s\t%s\t%s\n", t.Name, t.Scopes, t.CreatedAt.Format(time.RFC3339), expiry, allowance)
+					fmt.Fprintf(cmd.OutOrStdout(), "%s\t%s\t%s%s\n", t.Name, t.Scopes, t.CreatedAt.Format(time.RFC3339), limits(t))
 				}
 				return err
 			})
 		},
 	}
+}
+
+func limits(t token.Token) (columns string) {
+	if t.Expired() {
+		columns = "\texpired " + t.ExpiresAt.Format(time.RFC3339)
+	} else if !t.ExpiresAt.IsZero() {
+		columns = "\texpires " + t.ExpiresAt.Format(time.RFC3339)
+	}
+	if t.Allowance > 0 {
+		columns += fmt.Sprintf("\t%d look-ups a day", t.Allowance)
+	}
+	return columns
 }
 
 func (p Program) tokenLimit() *cobra.Command {
