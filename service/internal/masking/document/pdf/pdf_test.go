@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -322,7 +323,7 @@ func TestEndlessFileIsRefused(t *testing.T) {
 }
 
 func TestEngineKeepsToTheMemoryBudget(t *testing.T) {
-	ctx, release := memory.NewBudget(64<<20).Open(t.Context(), "caller")
+	ctx, release := memory.NewBudget(48<<20).Open(t.Context(), "caller")
 	defer release()
 	job := newJob(t, nil)
 	for range 3 { // each gives back what it took
@@ -332,6 +333,23 @@ func TestEngineKeepsToTheMemoryBudget(t *testing.T) {
 	if err := Process(ctx, job, io.Discard, bytes.NewReader(poster.bytes())); api.CodeOf(err) != api.CodeTooLarge {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestFilesTakeTurnsWithinTheBudget(t *testing.T) {
+	budget, file := memory.NewBudget(400<<20), sample{content: hello}.bytes()
+	budget.Wait = 0
+	var files sync.WaitGroup
+	for i := range 12 {
+		job := newJob(t, nil)
+		files.Go(func() {
+			ctx, release := budget.Open(t.Context(), fmt.Sprint(i))
+			defer release()
+			if err := Process(ctx, job, io.Discard, bytes.NewReader(file)); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	files.Wait()
 }
 
 func TestEngineStopsWithItsContext(t *testing.T) {

@@ -88,7 +88,14 @@ func process(ctx context.Context, job *stream.Job, data []byte, masking bool) ([
 	if err != nil {
 		return nil, err
 	}
-	e, err := startEngine(ctx, d.forEngine(), len(d.pages))
+	done, err := waitForTurn(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer done()
+	engineCtx, release := memory.Scope(ctx)
+	defer release() // before the next file's turn
+	e, err := startEngine(engineCtx, d.forEngine(), len(d.pages))
 	if err != nil {
 		return nil, err
 	}
@@ -175,6 +182,11 @@ func (d *document) processPage(ctx context.Context, e *engine, p *page, out *out
 	}
 	canvas, err := e.render(p)
 	if err != nil {
+		return err
+	}
+	pageCtx, release := memory.Scope(ctx)
+	defer release()
+	if err := memory.Reserve(pageCtx, int64(len(canvas.Pix))); err != nil {
 		return err
 	}
 	spans, err := canvas.mask(glyphs, hits, d.job.Placeholder)

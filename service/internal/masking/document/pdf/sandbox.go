@@ -34,6 +34,19 @@ var (
 	compiled    = sandbox{config: wazero.NewRuntimeConfig}
 )
 
+// turns limits the instances at work. Further files wait in line, for if all started
+// at once, each would hold some of the memory budget and none would have enough.
+var turns = make(chan struct{}, 4)
+
+func waitForTurn(ctx context.Context) (done func(), err error) {
+	select {
+	case turns <- struct{}{}:
+		return func() { <-turns }, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
 func chooseSandbox(pages, size int) *sandbox {
 	if pagesSoFar.Add(int64(pages+size/bytesLikeAPage)) <= pagesToInterpret {
 		return &interpreted
@@ -64,7 +77,7 @@ func (s *sandbox) newInstance(ctx context.Context, h *heap) (_ pdfium.Pdfium, er
 			FSConfig:      wazero.NewFSConfig(), // nil would mount the whole file system
 			Stdout:        io.Discard,
 			Stderr:        io.Discard,
-			MaxTotal:      -1, // the memory budget is the limit
+			MaxTotal:      -1, // turns is the limit
 		})
 		if err != nil {
 			return nil, err
@@ -127,7 +140,7 @@ func (h *heap) Reallocate(size uint64) []byte {
 		return nil
 	}
 	if int(size) > cap(h.data) {
-		room := min(max(int(size), 2*cap(h.data)), maxHeap)
+		room := min(max(int(size), cap(h.data)/4*5), maxHeap)
 		if err := memory.Reserve(h.ctx, int64(room-cap(h.data))); err != nil {
 			h.fail(err)
 			return nil
