@@ -125,24 +125,20 @@ func (r *reader) isCompactDate(i int) bool {
 
 // inLongerNumber reports whether the tokens are part of a code or of a row of values.
 func (r *reader) inLongerNumber(i, next int, d date) bool {
-	complete := d.day > 0 && d.yearDigits > 0
-	if r.at(i).kind != number {
-		return r.at(i).gap == glued && r.at(i-1).kind == word
-	}
-	if r.at(i).gap == glued && r.at(i-1).kind == word && !r.at(i-1).has(dateLabel|dateCue) && !(complete && d.yearDigits == 4) {
-		return true
-	}
-	if d.named {
-		return false
-	}
-	// Another sign may join two dates, or a date and its time: 10/03-15/03.
+	afterWord := r.at(i).gap == glued && r.at(i-1).kind == word
 	own := string(r.at(i + 1).folded[:1])
 	signs := []string{own, "/", ".", ","}
-	if complete {
-		signs = signs[:1]
-	}
-	if complete && d.yearDigits == 4 && own != "." {
+	switch {
+	case r.at(i).kind != number:
+		return afterWord
+	case d.day > 0 && d.yearDigits == 4 && (d.named || own != "."):
 		return false
+	case afterWord && !r.at(i-1).has(dateLabel|dateCue):
+		return true
+	case d.named:
+		return false
+	case d.day > 0 && d.yearDigits > 0: // another sign may join it to a second date, or to its time
+		signs = signs[:1]
 	}
 	return r.joins(i-1, signs...) && r.at(i-2).kind == number || r.joins(next, signs...) && r.at(next+1).kind == number
 }
@@ -159,28 +155,30 @@ func (r *reader) looksLikeMeasure(i, next int, d date) bool {
 	switch {
 	case r.hasUnit(next), !labelled && d.yearDigits == 0 && r.at(next).has(counted) && r.at(next).gap == space:
 		return true
-	case d.yearDigits == 4:
+	case d.yearDigits == 4: // 03/1980
 		return r.followsCodeLabel(i) || !between.is("/") && !cued && (d.year < 1950 || between.is("."))
-	case d.day > 0 && d.yearDigits == 2:
-		return !labelled && (r.followsCodeLabel(i) || !between.is("/") && !padded && !cued && a.value < 10 || !zero && !cued && r.follows(i, 3, measure))
-	case !between.is("/"):
-		return !padded || !labelled && !(cued && b.folded[0] == '0' && a.value > 12)
+	case d.day > 0 && d.yearDigits == 2: // 5/3/80
+		isVersion := !between.is("/") && !padded && a.value < 10
+		return !labelled && r.followsCodeLabel(i) || !cued && (isVersion || !zero && r.follows(i, 3, measure))
+	case !between.is("/"): // 12.05 is a decimal, and 10-12 a range
+		isDate := labelled || cued && zero && a.value > 12
+		return !padded || !isDate
 	case labelled:
 		return false
 	case d.day == 0: // 03/24
 		return !cued && !zero || r.follows(i, 2, measure) && !cued
-	case a.value == b.value && (24%a.value == 0 || a.value == 10):
+	case a.value == b.value && (24%a.value == 0 || a.value == 10): // a posology, or a full score
 		return !firm && (!cued || !padded || r.at(i-1).is("de") || r.follows(i, 5, measure))
 	case zero:
 		return r.follows(i, 1, measure)
-	case b.value == 10 && a.value <= 10:
+	case b.value == 10 && a.value <= 10: // a score
 		return !firm && (!padded || r.follows(i, 8, measure))
 	case padded:
 		return r.follows(i, 1, measure) || r.at(i-1).is(":") && r.follows(i, 2, measure)
-	case a.value < b.value && b.value <= 6: // 1/3, 4/5
-		return true
-	case b.digits() == 2 && b.folded[0] == '0':
+	case b.digits() == 2: // 4/05, 5/11
 		return r.follows(i, 2, measure)
+	case a.value < b.value && b.value <= 6: // a fraction
+		return true
 	}
 	return !firm && r.follows(i, 4, measure) || !cued && a.value <= 10 && !r.at(i-1).is("a")
 }

@@ -75,7 +75,8 @@ func (r *reader) roleAt(i int, parted bool) lead {
 			return byRole
 		case t.digits() == 1 && r.at(i-1).is("r") && t.gap == glued: // R2, a resident
 			return byRole
-		case !t.has(labelPart) && !t.is("de", "se", "e") && !(t.is("do", "da") && r.at(i-1).has(kin)), t.is("e") && !t.accented:
+		case t.has(labelPart), t.is("de", "se"), t.is("e") && t.accented, t.is("do", "da") && r.at(i-1).has(kin):
+		default:
 			return noLead
 		}
 	}
@@ -136,5 +137,6 @@ func (r *reader) keepsCompany(i int) bool {
 	if r.at(i-1).is("a", "o") {
 		i--
 	}
-	return r.at(i-1).is("que", "segundo") || r.at(i-1).is("com", "para") && r.at(i-2).has(company) || r.at(i-1).has(company) && r.at(i).gap == space
+	before := r.at(i - 1)
+	return before.is("que", "segundo") || before.is("com", "para") && r.at(i-2).has(company) || before.has(company) && r.at(i).gap == space
 }

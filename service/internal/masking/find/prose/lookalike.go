@@ -57,8 +57,8 @@ func (r *reader) isEponym(n run) bool {
 		return true
 	case t.has(eponym) && !t.has(given):
 		return n.words == 1 || r.at(n.next-1).has(eponym) || !r.at(n.next-1).isSureName()
-	case t.has(eponym) && n.words == 1 && (r.at(n.next).kind == number || r.at(n.next).is("positivo", "negativo") || head.has(eponymHead|clinical)):
-		return true
+	case t.has(eponym) && n.words == 1: // Hamilton 12
+		return r.at(n.next).kind == number || r.at(n.next).is("positivo", "negativo") || head.has(eponymHead|clinical)
 	case t.class() == sureGiven: // "cirurgia de Ana" is hers
 		return r.at(n.next-1).has(eponym) && head.has(eponymHead) || n.words == 1 && head.is("sindrome", "sinal", "manobra", "escala", "lei")
 	case head.has(eponymHead):

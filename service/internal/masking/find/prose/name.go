@@ -82,6 +82,9 @@ func (r *reader) name(i int) (next int) {
 		return 0
 	}
 	n := r.readRun(i, lead)
+	if t.class() == plainWord && (t.has(trait) || n.words == 1 && lead < byTitle) { // Paciente: Homem, 45 anos
+		return 0
+	}
 	points := r.wordPoints(n) + r.casePoints(n) + r.contextPoints(n)
 	if points < enough && !r.isMonogram(n) || r.isGlued(n) || r.namesSomethingElse(n) {
 		return 0
@@ -91,11 +94,15 @@ func (r *reader) name(i int) (next int) {
 
 func (r *reader) wordPoints(n run) int {
 	first := r.at(n.first)
-	points := firstPoints[first.class()] + n.initials + max(0, n.words-2)
+	points := firstPoints[first.class()] + n.initials
 	for i := n.first + 1; i < n.next; i++ {
 		points += furtherPoints[r.at(i).class()]
 	}
-	if second := r.at(n.first + 1); n.shape == capitalised && n.words > 1 && second.class() == unknownWord {
+	// In capitals or in lower case, a row of unknown words may be another language.
+	if n.shape == capitalised || n.lead > noLead || first.has(given) {
+		points += max(0, n.words-2)
+	}
+	if second := r.at(n.first + 1); n.shape == capitalised && second.gap == space && n.words > 1 && second.class() == unknownWord {
 		points++
 	}
 	if first.has(given) && first.has(guessed) && first.size > 6 { // a long word with such an ending is seldom another

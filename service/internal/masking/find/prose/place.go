@@ -22,6 +22,9 @@ func (r *reader) placePart(i int, parted bool) (next int, sure bool) {
 	if next = r.placeName(at, false); next == 0 || t.has(street) || isOther {
 		return 0, false
 	}
+	if t.class() == sureGiven && r.placeEnd(at) == 0 && r.describesPerson(next) {
+		return 0, false
+	}
 	if n, after := r.at(next), r.at(next+1); headed && n.isDay() && n.gap == space && (after.is(",", "-", ".") || !after.sameLine()) {
 		next++ // Setor Goiânia 2
 	}
@@ -99,7 +102,8 @@ func (r *reader) belongsToPlace(i int, shape shape, words int) bool {
 		return false
 	case t.isRoman() && t.shape == upper, t.isLetter() && t.shape == upper && after.is(","):
 		return true
-	case t.isAbbreviation() && after.is(".") && r.at(i+2).kind == word && (!t.isLetter() || words == 0 || t.shape == upper), t.is("sao", "nossa"):
+	case t.is("sao", "nossa"),
+		t.isAbbreviation() && after.is(".") && r.at(i+2).kind == word && (!t.isLetter() || words == 0 || t.shape == upper):
 		return shape != capitalised || t.shape != lower
 	case t.has(state) && words > 0:
 		return false
@@ -142,7 +146,8 @@ func (r *reader) wrapsPlace(i int) bool {
 // isState reports whether token i is a state's two letters.
 func (r *reader) isState(i int) bool {
 	t, before, after := r.at(i), r.at(i-1), r.at(i+1)
-	if !t.has(state) || t.shape == capitalised && !before.is("/", "-") || after.is(":") || t.gap == paragraph || before.kind != sign && !t.sameLine() {
+	apart := t.gap == paragraph || before.kind != sign && !t.sameLine()
+	if !t.has(state) || apart || t.shape == capitalised && !before.is("/", "-") || after.is(":") {
 		return false
 	}
 	// SE, PA and others are words too.

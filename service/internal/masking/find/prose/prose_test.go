@@ -25,12 +25,13 @@ var anyCase = map[string][]string{
 	"not names": {
 		"Sinal de Blumberg positivo, doença de Chagas e escala de Glasgow.", "Internado no Hospital São Lucas e na UBS Maria da Glória.",
 		"Natural de João Pessoa, mora em Vitória.", "Urina clara, dores nas costas há três dias, dieta com leite.",
-		"Paciente lúcida, orientada e afebril.", "Mãe hipertensa, pai diabético.", "Dona de casa.", "Iniciado Xarelto 20 mg e losartana.",
+		"Paciente lúcida, orientada e afebril.", "Paciente: Masculino, 45 anos", "Mãe hipertensa, pai diabético.", "Dona de casa.", "Iniciado Xarelto 20 mg e losartana.",
 		"## Exame Físico\n**Hipótese Diagnóstica:** Insuficiência Cardíaca Congestiva", "Cultura com E. coli e S. aureus.",
 	},
 	"dates": {
 		"DN: ⟦D:5/3/80⟧", "⟦D:1980-03-05⟧T10:00:00", "segunda-feira, ⟦D:5 de março de 1980⟧, às 10h", "desde ⟦D:mar/24⟧ e ⟦D:03/2024⟧",
 		"de ⟦D:10/03⟧ a ⟦D:15/03/2024⟧", "⟦D:10/03/2024⟧-⟦D:15/03/2024⟧", "em ⟦D:1º de maio⟧", "retorno dia ⟦D:3/4⟧", "⟦D:12MAR2024⟧",
+		"coletas: ⟦D:4/05⟧ e ⟦D:5/11⟧",
 		"aos ⟦D:vinte e um dias do mês de maio de dois mil e vinte⟧", "nascimento=⟦D:19800305⟧", "em ⟦D:dez. de 2022⟧", "⟦D:5 de\nmarço⟧",
 	},
 	"not dates": {
@@ -53,6 +54,7 @@ var anyCase = map[string][]string{
 var mixedCase = []string{
 	"Paciente ⟦N:J.S.M.⟧, 45 anos", "Paciente ⟦N:MJS⟧, 45 anos", "Nome: ⟦N:SOUZA, Ícaro⟧", "⟦N:Oksana⟧ refere dor.", "Atendi ⟦N:Vitória⟧ hoje.",
 	"Usa Yasmin.", "Banhista ⟦N:Thiago Coelho⟧ resgatado.", "Assinado por ⟦N:R. C. Maluf⟧", "⟦N:Joana d'Ávila⟧", "Vitamina D. Retorno em breve.",
+	"Falei com ⟦N:Thallyta⟧ e ⟦N:Bentinho⟧.", "⟦N:MariaSilva⟧.pdf", "ReadCell failed: policy binds calls routed through workers",
 }
 
 func check(t *testing.T, marked string) {

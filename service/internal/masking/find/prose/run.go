@@ -108,6 +108,8 @@ func (r *reader) continuesRun(n run, i int) bool {
 		return r.at(n.first).shape == lower
 	case n.shape != 0 && t.shape != n.shape: // Maria SILVA, or a careless Maria silva
 		return t.isSureName() && r.at(n.first).has(given) && r.placeEnd(i) == 0 && n.shape != lower
+	case t.gap == glued && before.kind == word: // MariaSilva and McDonald, but not ReadCell
+		return t.isListedName() || before.size == 2 || r.at(n.first).class() == sureGiven && class >= unknownWord
 	case t.has(generation): // unless it is "João filho de Maria"
 		return t.shape == capitalised || !after.is("de", "da", "do")
 	case t.isListedName():
@@ -125,7 +127,8 @@ func (r *reader) continuesRun(n run, i int) bool {
 	between := class == oddWord && after.gap == space && after.class() == sureSurname
 	ends := !after.sameLine() && after.kind != edge || after.is(",")
 	if n.shape == capitalised || n.lead == byLabel {
-		return class == oddWord && (t.size <= 10 || !t.has(clinical)) && (t.isPronounceable() || n.shape == capitalised) || ends || after.isListedName()
+		mayBeName := class == oddWord && t.isPronounceable() && (t.size <= 10 || !t.has(clinical))
+		return mayBeName || ends || after.isListedName()
 	}
 	return between || class == oddWord && after.is(",") && r.describesPerson(i+1)
 }
