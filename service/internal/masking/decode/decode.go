@@ -109,7 +109,8 @@ func (s *Searcher) searchViews(text []byte, named ident.Kinds, in *view) (found 
 }
 
 // merge joins the hidden findings to the plain ones in dst[start:]. Where two
-// overlap the hidden one saw more, and stays, unless only the plain one is valid.
+// overlap the hidden one saw more, and stays, unless only the plain one is a
+// valid identifier.
 func merge(dst []Finding, start int, hidden []Finding) []Finding {
 	if len(hidden) == 0 {
 		return dst
@@ -132,6 +133,6 @@ func merge(dst []Finding, start int, hidden []Finding) []Finding {
 
 func outweighs(plain, hidden Finding) bool {
 	const slack = 2 // a suspect may have a digit too many; more is an escape or a token
-	return plain.Match.Status == api.StatusValid && hidden.Match.Status != api.StatusValid &&
+	return plain.Match.Status == api.StatusValid && !ident.Personal.Has(plain.Match.Kind) && hidden.Match.Status != api.StatusValid &&
 		hidden.Match.End-hidden.Match.Start <= plain.End-plain.Start+slack && !hidden.view.unpacks()
 }

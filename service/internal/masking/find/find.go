@@ -93,7 +93,7 @@ const Reach = 1024
 // AppendRange is Append for a text that comes in pieces. It appends the matches
 // that start in text[from:to], given that the last one ended at floor. With
 // [Reach] bytes to each side, they are those that the whole text would give.
-// After a name, date or address, it goes on past to if an identifier is near.
+// With names, dates or addresses, it may go on to an identifier just past to.
 func (f *Finder) AppendRange(dst []Match, text []byte, floor, from, to int) []Match {
 	s := scanner{Finder: f, text: text, floor: floor}
 	return s.search(dst, from, to)

@@ -10,7 +10,12 @@ func (s *scanner) search(dst []Match, from, to int) []Match {
 	if s.personal == 0 {
 		return s.scan(dst, from, to)
 	}
-	return s.scanPersonal(dst, max(from, s.floor), to)
+	// A step at a time, or each of many findings could look ahead to the text's end.
+	const step = 4 * Reach
+	for from = max(from, s.floor); from < to; from = max(from+step, s.floor) {
+		dst = s.scanPersonal(dst, from, min(from+step, to))
+	}
+	return dst
 }
 
 // scanPersonal is scan with names, dates and addresses, which it calls spans. It
@@ -19,6 +24,9 @@ func (s *scanner) search(dst []Match, from, to int) []Match {
 func (s *scanner) scanPersonal(dst []Match, from, to int) []Match {
 	for from < to {
 		next, limit := s.firstIdentifier(from, to+near+prose.Reach), to
+		if next.Start < to+maxLeadIn {
+			limit = max(to, next.Start+1)
+		}
 		for from < limit {
 			m := s.cutAt(next.Start).firstUncovered(from, limit)
 			if m.Kind == "" {
@@ -46,6 +54,10 @@ func (s *scanner) scanPersonal(dst []Match, from, to int) []Match {
 	}
 	return dst
 }
+
+// maxLeadIn is how many bytes before its start an identifier may be found: at the
+// digits of an escape or a placeholder. A search that starts after them misses it.
+const maxLeadIn = 4
 
 // near is how many bytes before a span its words may count against another match.
 const near = 64
@@ -120,7 +132,7 @@ func (f *Finder) personalField(dst []Match, value []byte, named ident.Kinds) []M
 	if isWhole {
 		return append(dst, personalMatch(span, 0))
 	}
-	return s.scanPersonal(dst, 0, len(value))
+	return s.search(dst, 0, len(value))
 }
 
 // fills reports whether value has nothing but m and padding.

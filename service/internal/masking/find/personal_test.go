@@ -80,7 +80,9 @@ func TestIdentifiersAmongPersonalKinds(t *testing.T) {
 		if got := mark(text, f.Append(nil, []byte(text))); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
-		checkPersonalProperties(t, []byte(text), rand.New(rand.NewPCG(1, 2)))
+		if got := mark(text, streamed(f, []byte(text), func() int { return 1 })); got != want {
+			t.Errorf("byte by byte: got %q, want %q", got, want)
+		}
 	}
 }
 
@@ -88,6 +90,7 @@ var personalCases = []string{
 	"CPF da ‹name Maria Silva›: ‹cpf? 12345678900›", "Contato da filha ‹name Ana›: ‹phone 3222-1234›",
 	"‹email maria.silva@ex.com›", "‹address Rua das Flores, 12›, ‹phone 11 98765-4321›", "‹address Rua Bahia› ‹cpf 529 982 247 25›",
 	"laudo_‹name maria_silva›_‹cpf 52998224725›.pdf", "[NAME], [DATE:abcdefghijklmnop] e [ADDRESS]", "Nome: [NAME] ‹name Ana›",
+	"‹name Ana›%20‹cpf 52998224725›",
 }
 
 func TestOnlyTheKindsAskedFor(t *testing.T) {
@@ -139,7 +142,7 @@ func proseTangle(r *rand.Rand, count int) (text []byte) {
 func TestPersonalProperties(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
 	for i := 0; i < 5000 && !t.Failed(); i++ {
-		checkPersonalProperties(t, proseTangle(r, 1+r.IntN(8)), r)
+		checkPersonalProperties(t, slices.Concat(proseTangle(r, 1+r.IntN(7)), tangle(r, r.IntN(3)), proseTangle(r, r.IntN(3))), r)
 	}
 	for i := 0; i < 10 && !t.Failed(); i++ {
 		checkPersonalProperties(t, proseTangle(r, 600), r)

@@ -25,6 +25,7 @@ func BenchmarkKinds(b *testing.B) {
 		{"all", notes, []api.Kind{api.KindAll}},
 		{"personal", notes, []api.Kind{api.KindPersonal}},
 		{"only-names", "Ana, ", []api.Kind{api.KindPersonal}},
+		{"only-uncovered-phones", "protocolo da Maria 48991230001\n", []api.Kind{api.KindPersonal}},
 		{"only-street-words", "Via Sul, ", []api.Kind{api.KindPersonal}},
 	} {
 		b.Run(c.name, func(b *testing.B) {
