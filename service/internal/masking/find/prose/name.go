@@ -157,8 +157,9 @@ func (r *reader) isMonogram(n run) bool {
 func (r *reader) nameWithInitials(i int) (next int) {
 	t, before := r.at(i), r.at(i-1)
 	dotted := r.afterDot(i+1) > i+1
-	if t.shape != upper && !(dotted && r.at(i+2).class() == sureSurname) ||
-		t.gap == glued && (before.kind != sign || before.is(".", "/", ordinal)) || r.isTitle(i, i+2) {
+	isInitial := t.shape == upper || dotted && r.at(i+2).class() == sureSurname
+	inCode := t.gap == glued && (before.kind != sign || before.is(".", "/", ordinal))
+	if !isInitial || inCode || r.isTitle(i, i+2) {
 		return 0
 	}
 	n := r.readRun(i, r.leadBefore(i))
