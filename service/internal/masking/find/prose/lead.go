@@ -69,6 +69,8 @@ func (r *reader) roleAt(i int, parted bool) lead {
 			return noLead
 		case t.has(kin), t.has(staff) && i == end && !parted:
 			return byKin
+		case t.is("como") && r.at(i-1).is("conhecido", "conhecida", "identificado", "identificada"):
+			return byKin
 		case t.has(role), t.has(nameLabel) && !t.is("contato", "equipe", "cara", "caro", "id"):
 			return byRole
 		case t.is("por") && r.at(i-1).has(doneBy) && !parted:
@@ -131,7 +133,8 @@ func (r *reader) isAge(i int) bool {
 // keepsCompany reports whether the word at i stands where people do in a sentence,
 // and drugs or places seldom do: "conversei com a Ana".
 func (r *reader) keepsCompany(i int) bool {
-	if r.at(i-1).is("e") && r.at(i-2).kind == edge { // a list that goes on from a finding
+	inList := r.at(i-1).is("e") || r.at(i-1).is(",") && r.at(i+1).is("e")
+	if inList && r.at(i-2).kind == edge { // it goes on from a finding
 		return true
 	}
 	if r.at(i-1).is("a", "o") {

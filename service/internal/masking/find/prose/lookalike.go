@@ -29,7 +29,8 @@ func (r *reader) startsTooSoon(n run) bool {
 	case second.class() <= unknownWord && r.at(n.first+2).has(particle) && r.at(n.first+3).class() == sureGiven:
 		return n.lead == noLead
 	case class <= oddWord:
-		return first.has(role) || second.has(given) && (n.lead == noLead || n.shape != capitalised && n.lead < byLabel)
+		return first.has(role) || second.has(given) && !first.isPronounceable() ||
+			second.has(given) && (n.lead == noLead || n.shape != capitalised && n.lead < byLabel)
 	case class == unknownWord:
 		return second.class() == sureGiven && n.lead == noLead && n.shape != capitalised && (n.words < 3 || second.gap == glued)
 	}

@@ -105,10 +105,12 @@ func TestNotes(t *testing.T) {
 			logMistakes(t, "wrong", text, found, labels)
 		}
 		for _, kind := range scoredKinds {
-			t.Logf("%s, %s: %v", filepath.Base(path), kind, file[kind])
+			if s, ok := file[kind]; ok {
+				t.Logf("%s, %s: %v", filepath.Base(path), kind, s)
+			}
 		}
 	}
-	for kind, floor := range map[api.Kind]float64{api.KindName: 0.90, api.KindDate: 0.97, api.KindAddress: 0.90} {
+	for kind, floor := range map[api.Kind]float64{api.KindName: 0.97, api.KindDate: 0.99, api.KindAddress: 0.97} {
 		s := total[kind]
 		if t.Logf("all, %s: %v", kind, s); s.labelled == 0 || s.f1() < floor {
 			t.Errorf("%s: want an F1 of at least %.2f", kind, floor)

@@ -125,7 +125,7 @@ func (r *reader) continuesRun(n run, i int) bool {
 	}
 	// What is left may be a surname that is an ordinary word, or ends as one does.
 	between := class == oddWord && after.gap == space && after.class() == sureSurname
-	ends := !after.sameLine() && after.kind != edge || after.is(",")
+	ends := !after.sameLine() && after.kind != edge || after.is(",") || after.shape == capitalised && r.at(i+2).is(",")
 	if n.shape == capitalised || n.lead == byLabel {
 		mayBeName := class == oddWord && t.isPronounceable() && (t.size <= 10 || !t.has(clinical))
 		return mayBeName || ends || after.isListedName()
