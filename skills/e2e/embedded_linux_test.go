@@ -123,6 +123,10 @@ func TestReadsWorkInAReadOnlyHome(t *testing.T) {
 		t.Fatal(out)
 	}
 	reads("Fulano de Tal")
+
+	// The first release's file cannot be migrated there, and is read all the same.
+	user.Must("sh", "-c", `cp "$0"/* "$SIGILO_HOME"`, filepath.Join(harness.Root(), "service/internal/registry/testdata/v1"))
+	reads("Ana Sintética")
 }
 
 func TestCronFindsTheSettingsInTheConfigFile(t *testing.T) {

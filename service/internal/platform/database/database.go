@@ -53,9 +53,10 @@ type engine interface {
 	explain(err error) *api.Error
 }
 
-// The causes that an engine gives for a missing table, and for a duplicate.
+// The causes that an engine gives for errors that this package acts on.
 var (
 	errNoTable   = errors.New("no such table")
+	errReadOnly  = errors.New("refused")
 	errUniqueKey = errors.New("another record has a value that must be unique")
 )
 
@@ -74,8 +75,9 @@ type DB struct {
 
 	current  atomic.Pointer[sql.DB] // set once the schema is known to be current
 	opening  turn
-	writing  turn    // of the writes that run alone
-	parallel turn    // of the others
+	writing  turn // of the writes that run alone
+	parallel turn // of the others
+	copy     fileCopy
 	empty    *sql.DB // in memory; stands in for a database that does not exist
 }
 
@@ -125,6 +127,9 @@ func (db *DB) Ping(ctx context.Context) error {
 // Read runs fn on one consistent view of the database.
 func (db *DB) Read(ctx context.Context, fn func(*Tx) error) error {
 	pool, err := db.open(ctx, false)
+	if errors.Is(err, errReadOnly) {
+		pool, err = db.upgradedCopy(ctx, err)
+	}
 	if err != nil {
 		return err
 	}
@@ -167,7 +172,7 @@ func (db *DB) Scrub(ctx context.Context) error {
 // Close releases the connections. Nothing may be using the database.
 func (db *DB) Close() error {
 	var err error
-	for _, pool := range []*sql.DB{db.current.Load(), db.empty} {
+	for _, pool := range []*sql.DB{db.current.Load(), db.empty, db.copy.pool} {
 		if pool != nil {
 			err = errors.Join(err, pool.Close())
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"io/fs"
 	"iter"
 	"net/url"
@@ -65,9 +66,11 @@ func (s sqliteFile) create() error {
 	return file.Close()
 }
 
-func (s sqliteFile) pool() *sql.DB {
+func (s sqliteFile) pool() *sql.DB { return sqlitePool(s.source(), 4) }
+
+func (s sqliteFile) source() string {
 	source := url.URL{Scheme: "file", OmitHost: true, Path: filepath.ToSlash(s.path()), RawQuery: sqliteOptions}
-	return sqlitePool(source.String(), 4)
+	return source.String()
 }
 
 // sqliteInMemory has one connection, since each would be a database of its own.
@@ -186,7 +189,7 @@ func (s sqliteFile) explain(err error) *api.Error {
 	case sqlite3.SQLITE_FULL:
 		return WriteError(s.folder, syscall.ENOSPC)
 	case sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM:
-		return WriteError(s.folder, cause)
+		return WriteError(s.folder, fmt.Errorf("%w: %w", errReadOnly, cause))
 	case sqlite3.SQLITE_IOERR:
 		return api.Errorf(api.CodeUnavailable, "%s: %w; if the disk is full or over a quota, free some space and try again", s, cause)
 	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
