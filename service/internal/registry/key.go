@@ -5,6 +5,7 @@ import (
 
 	"example.com/sigilo.git/sdk/api"
 	"example.com/sigilo.git/service/internal/ident"
+	"example.com/sigilo.git/service/internal/platform/caller"
 	"example.com/sigilo.git/service/internal/platform/database"
 	"example.com/sigilo.git/service/internal/registry/keyring"
 	"example.com/sigilo.git/service/internal/registry/store"
@@ -13,7 +14,7 @@ import (
 // CheckKey says which key is in use, and refuses one that is missing or is not
 // the database's. It creates nothing.
 func (r *Registry) CheckKey(ctx context.Context) (string, error) {
-	key, err := r.checkedKey(ctx)
+	key, err := r.checkedKey(ctx, r.db)
 	switch {
 	case err != nil:
 		return "", err
@@ -35,7 +36,7 @@ func (r *Registry) Prepare(ctx context.Context) error {
 	}
 	err = r.db.Write(ctx, func(tx *database.Tx) error { return store.Bind(tx, key) })
 	if err == nil {
-		_, err = r.checkedKey(ctx) // a replica with another key may have come first
+		_, err = r.checkedKey(ctx, r.db) // a replica with another key may have come first
 	}
 	return err
 }
@@ -58,27 +59,29 @@ func (r *Registry) Surrogates(ctx context.Context) (ident.Shuffle, error) {
 	return key.Shuffle, nil
 }
 
-// maskingKey lets an embedded service mask without opening the database. One that
-// has opened it must not go on with a key that was rotated away.
+// maskingKey asks the database only if it must make the key, or has one already that
+// may have been rotated away. Masking does not queue behind the registry's work.
 func (r *Registry) maskingKey(ctx context.Context) (*keyring.Key, error) {
-	if r.bound.Load() == nil {
-		if key, err := keyring.Load(r.settings); key != nil || err != nil {
-			return key, err
+	if r.bound.Load() != nil {
+		if caller.From(ctx).Remote {
+			return r.checkedKey(ctx, r.spare)
 		}
+	} else if key, err := keyring.Load(r.settings); key != nil || err != nil {
+		return key, err
 	}
 	return r.ensureKey(ctx)
 }
 
 func (r *Registry) ensureKey(ctx context.Context) (*keyring.Key, error) {
-	key, err := r.checkedKey(ctx)
+	key, err := r.checkedKey(ctx, r.db)
 	if key == nil && err == nil {
 		return keyring.Create(r.settings, r.log)
 	}
 	return key, err
 }
 
-func (r *Registry) checkedKey(ctx context.Context) (key *keyring.Key, err error) {
-	err = r.db.Read(ctx, func(tx *database.Tx) error {
+func (r *Registry) checkedKey(ctx context.Context, db *database.DB) (key *keyring.Key, err error) {
+	err = db.Read(ctx, func(tx *database.Tx) error {
 		key, err = r.keyOf(tx)
 		return err
 	})

@@ -20,6 +20,7 @@ import (
 // A Registry is the patients of one database. It is safe for concurrent use.
 type Registry struct {
 	db       *database.DB
+	spare    *database.DB // a few connections apart, for as long as the process lives
 	settings api.Settings
 	log      *slog.Logger
 	bound    atomic.Pointer[keyring.Key] // the key, once it is known to be the database's
@@ -27,7 +28,7 @@ type Registry struct {
 
 // New returns the registry in db, which has store.Migrations. It touches nothing.
 func New(db *database.DB, settings api.Settings, log *slog.Logger) *Registry {
-	return &Registry{db: db, settings: settings, log: log}
+	return &Registry{db: db, spare: database.NewSmall(settings, store.Migrations(), log), settings: settings, log: log}
 }
 
 func (r *Registry) read(ctx context.Context, fn func(store.Tx) error) error {
