@@ -76,7 +76,7 @@ func (tx Tx) bearers(terms [][]string, after int64, limit int) ([]Patient, error
 // a migration.
 func signature(words []string) (bits int64) {
 	for _, word := range words {
-		bits |= 1 << (crc32.ChecksumIEEE([]byte(word)) % 63)
+		bits |= 1 << (crc32.ChecksumIEEE([]byte(word)) % 62)
 	}
 	return bits
 }
