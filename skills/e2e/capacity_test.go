@@ -87,3 +87,18 @@ func BenchmarkReplicas(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkPreviewMemory reports a listening service's peak memory for the preview
+// of a million rows and of three million.
+func BenchmarkPreviewMemory(b *testing.B) {
+	cpfs := startReplica(onSQLite(b)).generate(b, api.KindCPF, 3_000_000)
+	for _, millions := range []int{1, 3} {
+		r, file := startReplica(onSQLite(b)), patientSheet(cpfs[:millions*1_000_000])
+		start := time.Now()
+		if totals, err := r.CheckImport(b.Context(), strings.NewReader(file), api.ImportOptions{}, nil); err != nil || totals.Created != millions*1_000_000 {
+			b.Fatal(totals, err)
+		}
+		b.ReportMetric(time.Since(start).Seconds(), fmt.Sprint(millions, "M-s"))
+		b.ReportMetric(r.PeakMemory(), fmt.Sprint(millions, "M-peak-MB"))
+	}
+}

@@ -65,6 +65,41 @@ func TestKillDuringAnImportIsMendedByASecondRun(t *testing.T) {
 	})
 }
 
+func TestKillDuringARotationIsMendedByASecondRun(t *testing.T) {
+	eachOperator(t, func(t *testing.T, operator *harness.User) {
+		const rows = 3000
+		stale := startReplica(operator)
+		cpfs := stale.generate(t, api.KindCPF, workloadSize+rows)[workloadSize:]
+		importSheet(t, operator, patientSheet(cpfs))
+		masked := operator.Run(sentence, "sigilo", "mask", "--style", "pseudonym").Stdout
+
+		key := filepath.Join(t.TempDir(), "key")
+		rotation := operator.Command("sigilod", "key", "rotate", "--out", key)
+		if err := rotation.Start(); err != nil {
+			t.Fatal(err)
+		}
+		harness.Eventually(t, "the new key is written", func() bool { _, err := os.Stat(key); return err == nil })
+		_, _ = rotation.Process.Kill(), rotation.Wait()
+		w := startWorkload(t, stale, api.CodeKeyRefused)
+		operator.Must("sigilod", "key", "rotate", "--out", key)
+		if _, err := stale.RegisterPatient(t.Context(), api.RegisterPatientInput{Name: "Ana", CPF: cpfs[0]}); api.CodeOf(err) != api.CodeKeyRefused {
+			t.Errorf("with the old key: %v", err)
+		}
+		w.stop()
+
+		text, _ := os.ReadFile(key)
+		operator = operator.With("SIGILO_KEY=" + string(text))
+		r := startReplica(operator)
+		r.checkWhole(t, w.acknowledged())
+		if totals, err := r.CheckImport(t.Context(), strings.NewReader(patientSheet(cpfs)), api.ImportOptions{}, nil); err != nil || totals.Existing != rows {
+			t.Errorf("under the new key: %+v, %v", totals, err)
+		}
+		if got := operator.Run(sentence, "sigilo", "mask", "--style", "pseudonym").Stdout; got != masked {
+			t.Errorf("the pseudonyms were %q, and are %q", masked, got)
+		}
+	})
+}
+
 func TestTheServiceOutlastsACrashOfPostgreSQL(t *testing.T) {
 	t.Parallel()
 	cluster, err := postgres.New()

@@ -95,13 +95,18 @@ func checkStored(t *testing.T, today *harness.User, bin string) {
 	id := harness.Lines[api.Ref](t, released.Must("sigilo-mcp", "call", "register_patient", fulano))[0].ID
 	released.Must("sigilo-mcp", "call", "add_note", fmt.Sprintf(`{"patient_id":%q,"text":%q}`, id, sentence))
 	released.Must("sigilo-mcp", "call", "import_patients", fmt.Sprintf(`{"path":%q}`, writeSheet(t, released, 10_000).path))
+	duplicate := harness.Lines[api.Ref](t, released.Must("sigilo-mcp", "call", "register_patient", `{"name":"F. de Tal","cns":"700000000000005"}`))[0].ID
+	released.Must("sigilo-mcp", "call", "merge_patients", fmt.Sprintf(`{"keep_id":%q,"duplicate_id":%q}`, id, duplicate))
 
-	const reads = `sigilo patients list --all --json; sigilo notes $0 --json; sigilo notes $0; sigilod token list
+	const reads = `sigilo patients list --all --json; sigilo notes $0 --json; sigilo notes $0; sigilod token list; sigilo patients list --name "tal fulano"
 		for style in pseudonym patient; do echo "$1" | sigilo mask --style $style; done
 		sigilo patients list --all --reveal; sigilo audit --all --json | grep -v list_patients`
 	want := released.Must("sh", "-ec", reads, string(id), sentence)
 	if got := today.Must("sh", "-ec", reads, string(id), sentence); got != want {
 		t.Errorf("the release read:\n%s\ntoday's programs read:\n%s", want, got)
+	}
+	if r := today.Run("", "sigilo-mcp", "call", "unmerge_patients", fmt.Sprintf(`{"duplicate_id":%q}`, duplicate)); r.Code != 1 || !strings.Contains(r.Stderr, "older release") {
+		t.Errorf("undoing the release's merge: %+v", r)
 	}
 	today.Must("sigilo-mcp", "call", "add_note", fmt.Sprintf(`{"patient_id":%q,"text":"Retorno."}`, id))
 	harness.Embedded(t).With("SIGILO_URL="+today.Serve().URL, "SIGILO_TOKEN="+token).Must("sigilo", "patients", "get", string(id))

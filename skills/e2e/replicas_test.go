@@ -3,8 +3,10 @@ package e2e
 import (
 	"maps"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"example.com/sigilo.git/sdk/api"
@@ -75,9 +77,14 @@ func (h *history) race(t *testing.T, r replica, random *rand.Rand, cpf, cns stri
 
 func TestReplicasRace(t *testing.T) {
 	t.Parallel()
-	const people, clients = 12, 6
 	operator := onPostgres(t)
 	replicas := []replica{startReplica(operator), startReplica(operator)}
+	raceToErase(t, replicas)
+	raceToUnmerge(t, replicas)
+}
+
+func raceToErase(t *testing.T, replicas []replica) {
+	const people, clients = 12, 6
 	r := replicas[0]
 	cpfs, cnss := r.generate(t, api.KindCPF, people), r.generate(t, api.KindCNS, people)
 	h := &history{audit: map[string]int{}, notes: map[api.ID]api.ID{}, merged: map[api.ID]api.ID{}, erased: map[api.ID]bool{}}
@@ -126,5 +133,72 @@ func TestReplicasRace(t *testing.T) {
 		if stored[note] != want {
 			t.Errorf("%s is with %q, want %q", note, stored[note], want)
 		}
+	}
+}
+
+// raceToUnmerge has clients merge and unmerge one pair, and add notes to both, while
+// another follows the audit.
+func raceToUnmerge(t *testing.T, replicas []replica) {
+	const clients, turns = 6, 8
+	r, ctx := replicas[0], t.Context()
+	var ids [2]api.ID
+	cnss := r.generate(t, api.KindCNS, 100)[98:]
+	for i, cns := range cnss {
+		out, err := r.RegisterPatient(ctx, api.RegisterPatientInput{Name: "Bia", CNS: cns})
+		if _, noteErr := r.AddNote(ctx, api.AddNoteInput{PatientID: out.ID, Text: "own"}); err != nil || noteErr != nil {
+			t.Fatal(err, noteErr)
+		}
+		ids[i] = out.ID
+	}
+	var unmerges atomic.Int64
+	var group sync.WaitGroup
+	for client := range clients {
+		r := replicas[client%len(replicas)]
+		group.Go(func() {
+			for turn := range turns {
+				_, mergeErr := r.Merge(ctx, api.MergePatientsInput{KeepID: ids[0], DuplicateID: ids[1]})
+				_, noteErr := r.AddNote(ctx, api.AddNoteInput{PatientID: ids[turn%2], Text: "seen"})
+				_, err := r.UnmergePatients(ctx, api.UnmergePatientsInput{DuplicateID: ids[1]})
+				if err == nil {
+					unmerges.Add(1)
+				}
+				if mergeErr != nil || noteErr != nil || err != nil && api.CodeOf(err) != api.CodeConflict {
+					t.Error(mergeErr, noteErr, err)
+				}
+			}
+		})
+	}
+	// Each listing must be the one before it, with newer rows on top.
+	ended := make(chan struct{})
+	go func() { group.Wait(); close(ended) }()
+	defer group.Wait()
+	var audit []api.AuditEntry
+	for racing := true; racing; {
+		select {
+		case <-ended:
+			racing = false
+		default:
+		}
+		longer := drain(t, r.ListAudit(ctx, api.ListAuditInput{}))
+		if len(longer) < len(audit) || !slices.Equal(longer[len(longer)-len(audit):], audit) {
+			t.Error("a row appeared behind one that the audit had shown")
+		}
+		audit = longer
+	}
+
+	counts, notes := r.auditCounts(t), 0
+	for i, id := range ids {
+		p, err := r.ExportPatient(ctx, api.GetPatientInput{ID: id, Disclosure: api.Disclosure{Reveal: true}})
+		if err != nil || p.Patient.ID != id || !slices.Equal(p.Patient.CNS, cnss[i:i+1]) || p.Notes[0].Text != "own" {
+			t.Fatalf("%s is now %+v, %v", id, p.Patient, err)
+		}
+		notes += len(p.Notes)
+		// A note belongs to the patient under whom it was audited.
+		if n := int(unmerges.Load()); len(p.Notes) != counts["add_note "+string(id)] || counts["merge_patients "+string(id)] != n || counts["unmerge_patients "+string(id)] != n {
+			t.Errorf("%s has %d notes after %d unmerges, but the audit has %v", id, len(p.Notes), n, counts)
+		}
+	}
+	if notes != 2+clients*turns {
+		t.Errorf("%d notes, want %d", notes, 2+clients*turns)
 	}
 }

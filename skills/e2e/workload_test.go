@@ -87,13 +87,16 @@ type workload struct {
 	acked map[api.ID]string // each patient's CPF
 }
 
-func startWorkload(t *testing.T, r replica) *workload {
-	const clients, most = 4, 20_000
+const workloadSize = 20_000
+
+// startWorkload has a client stop at an error with one of the codes.
+func startWorkload(t *testing.T, r replica, stopAt ...api.Code) *workload {
+	const clients = 4
 	ctx, cancel := context.WithCancel(t.Context())
 	var group sync.WaitGroup
 	w := &workload{acked: map[api.ID]string{}, stop: func() { cancel(); group.Wait() }}
 	t.Cleanup(w.stop)
-	for cpfs := range slices.Chunk(r.generate(t, api.KindCPF, most), most/clients) {
+	for cpfs := range slices.Chunk(r.generate(t, api.KindCPF, workloadSize), workloadSize/clients) {
 		group.Go(func() {
 			for _, cpf := range cpfs {
 				out, err := r.RegisterPatient(ctx, api.RegisterPatientInput{Name: "Ana Sintética", CPF: cpf})
@@ -102,7 +105,7 @@ func startWorkload(t *testing.T, r replica) *workload {
 					w.mu.Lock()
 					w.acked[out.ID] = cpf
 					w.mu.Unlock()
-				case ctx.Err() != nil:
+				case ctx.Err() != nil, slices.Contains(stopAt, api.CodeOf(err)):
 					return
 				case api.CodeOf(err) != api.CodeUnavailable:
 					t.Errorf("a write failed, and not as one to retry: %v", err)
