@@ -235,7 +235,8 @@ func TestSimilarSearch(t *testing.T) {
 func TestTheIndexFindsEveryNameThatMatches(t *testing.T) {
 	people := population(400)
 	for i := 0; i < len(people); i += 3 {
-		people[i].Name = people[i].Name[:1] + "." + people[i].Name[strings.Index(people[i].Name, " "):]
+		first, rest, _ := strings.Cut(people[i].Name, " ")
+		people[i].Name = first[:1] + ". " + rest
 	}
 	each(t, func(_ *testing.T, c *clinic) {
 		c.feed(c.ImportPatients, sheet(people))

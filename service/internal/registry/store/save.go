@@ -86,7 +86,7 @@ func (tx Tx) saveWords(changes []Change) error {
 		}
 		words := names.IndexWords(c.New.Name)
 		// With the top bit it has 19 digits, and so never passes for an identifier in a dump.
-		var id, bits any = c.New.ID, signature(words)|1<<62
+		var id, bits any = c.New.ID, signature(words) | 1<<62
 		for _, word := range words {
 			bearers[word] = append(bearers[word], []any{nil, id, bits})
 		}
