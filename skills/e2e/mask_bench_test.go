@@ -117,7 +117,7 @@ func race(b *testing.B, sigilo, rg []string) cost {
 }
 
 // BenchmarkMaskAgainstTheRelease times embedded "sigilo mask" on the notes, and
-// on one line, which shows the cost of starting. Each side has its best run.
+// on one line, and "sigilo validate", which show the cost of starting. Each side has its best run.
 func BenchmarkMaskAgainstTheRelease(b *testing.B) {
 	today := harness.Embedded(b)
 	users := []*harness.User{today, today.From(filepath.Join(buildRelease(b), "bin"))}
@@ -125,17 +125,45 @@ func BenchmarkMaskAgainstTheRelease(b *testing.B) {
 	if err := os.WriteFile(line, []byte(sentence), 0o600); err != nil {
 		b.Fatal(err)
 	}
-	inputs := map[string]string{"100MB": writeNotes(b), "line": line}
+	inputs := map[string][]string{"100MB": {"mask", writeNotes(b)}, "line": {"mask", line}, "validate": {"validate", "52998224725"}}
 	for b.Loop() {
-		for name, path := range inputs {
+		for name, args := range inputs {
 			times := make([][]time.Duration, len(users))
 			for range 25 {
 				for i, user := range users {
-					times[i] = append(times[i], timeCommand(b, user.Command("sigilo", "mask", path)).wall)
+					times[i] = append(times[i], timeCommand(b, user.Command("sigilo", args...)).wall)
 				}
 			}
 			b.ReportMetric(slices.Min(times[0]).Seconds()/slices.Min(times[1]).Seconds(), name+"-x-release-time")
 		}
+	}
+}
+
+// BenchmarkMaskPersonal times embedded "sigilo mask --kinds personal", and an allow-list
+// of columns, against the default kinds on the same 20 MB.
+func BenchmarkMaskPersonal(b *testing.B) {
+	const size = 20_000_000
+	notes, register := writeNotes(b, "-bytes", strconv.Itoa(size)), writeNotes(b, "-register", "-bytes", strconv.Itoa(size))
+	user := harness.Embedded(b)
+	best := func(args ...string) float64 {
+		var times []time.Duration
+		for range 3 {
+			times = append(times, timeCommand(b, user.Command("sigilo", append([]string{"mask"}, args...)...)).wall)
+		}
+		return slices.Min(times).Seconds()
+	}
+	for name, args := range map[string][]string{
+		"notes":      {notes, "--kinds", "personal"},
+		"register":   {register, "--kinds", "personal"},
+		"allow-list": {register, "--column", "*=blank", "--column", "cpf=search"},
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				seconds := best(args...)
+				b.ReportMetric(size/1e6/seconds, "MB/s")
+				b.ReportMetric(seconds/best(args[0]), "x-default-time")
+			}
+		})
 	}
 }
 

@@ -1,6 +1,7 @@
 package masking
 
 import (
+	"bytes"
 	"context"
 	"io"
 	"strconv"
@@ -19,13 +20,16 @@ import (
 func wholePseudonym(letters func(api.Kind, string) string) func(*column.Column, []byte) []byte {
 	identifiers, personal := finderOf(api.KindAll), finderOf(api.KindPersonal)
 	return func(c *column.Column, value []byte) []byte {
-		finder, named := identifiers, c.IDs
+		finder, named := identifiers, c.Role.Kinds
 		if c.Kind != 0 && c.Fits(value) {
 			finder, named = personal, named|c.Kind
 		}
 		if found := finder.AppendField(nil, value, named); len(found) == 1 && found[0].End-found[0].Start == len(value) {
 			spelled, _ := pseudonym(letters)(nil, value, found[0]) // which cannot fail
 			return spelled
+		}
+		if c.Role.Kinds|c.Kind != 0 && !bytes.ContainsAny(value, "0123456789") { // "não informado", on which strangers would join
+			return []byte("[COLUMN]")
 		}
 		return []byte("[COLUMN:" + letters(api.KindColumn, charset.String(value)) + "]")
 	}

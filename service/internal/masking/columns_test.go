@@ -57,6 +57,7 @@ var ruleSamples = map[string]struct{ rules, sample string }{
 	"csv: by position":                 {"#2=blank", "a;b\n1;«Ana→»\n2;«Bia→»\n"},
 	"csv: no header":                   {"*=blank|#1=keep", "1;«Ana→»\n2;«Bia→»\n"},
 	"csv: row names":                   {"nome=blank", "\"nome\",\"cidade\"\n\"1\",«\"Ana\"→»,Recife\n"},
+	"csv: no value":                    {allowList, "cpf;nascimento;cid\n-;NULL;\n«não tem→[COLUMN]»;-;\n"},
 	"csv: any value's pseudonym":       {"id=pseudonym", "id;n\n«A-1→[COLUMN:yykmndylrcscmpwn]»;1\n«\"A-1\"→[COLUMN:yykmndylrcscmpwn]»;2\n«52998224725→" + cpfPseudonym + "»;3\n"},
 
 	"json: an allow-list": {allowList, `{"p":{"nome":"«Ana \"A\"→»","idade":«40→null»,"viva":«true→null»,"x":null,"cpf":«52998224725→"` + cpfPseudonym + `"»,` +

@@ -8,6 +8,9 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"example.com/sigilo.git/sdk/api"
+	"example.com/sigilo.git/service/internal/ident/charset"
 )
 
 // TestInteropLibreOffice opens masked files in LibreOffice: ours as they are, and
@@ -48,6 +51,23 @@ func TestInteropLibreOffice(t *testing.T) {
 			if found := leak.FindString(opened); found != "" {
 				t.Errorf("the masked %s shows %q", c.format, found)
 			}
+		}
+	}
+	for _, c := range []struct {
+		file, format string
+		opts         api.FindOptions
+		want         string
+	}{
+		{notifications(), "dbf", personal, "[NAME],,,********,mãe [CPF]"},
+		{notifications(), "dbf", ruled("*=blank|dt_nasc=year|nu_cpf=pseudonym"), "80,lohryggyfxd,,"},
+		{convert(register(t).String(), "xlsx", "xlsx"), "xlsx", personal, "[NAME],[CPF],[DATE],J45 [CPF],[CPF]"},
+		{convert(register(t).String(), "xlsx", "xlsx"), "xlsx", ruled(allowList), "," + cpfPseudonym + ",1980,J45 [CPF],"},
+	} {
+		var output strings.Builder
+		must(keyed(t).Mask(t.Context(), &output, strings.NewReader(c.file), api.MaskOptions{FindOptions: c.opts}))
+		shown := charset.String([]byte(convert(output.String(), c.format, "csv")))
+		if lower := strings.ToLower(shown); !strings.Contains(shown, c.want) || strings.Contains(lower, "xyzzy") || strings.Contains(lower, "plover") {
+			t.Errorf("the masked %s shows %q, want %q", c.format, shown, c.want)
 		}
 	}
 }

@@ -31,7 +31,7 @@ func readHL7(in *stream.Stream) {
 	const lookAhead = 256
 	value := in.NewValue()
 	in.TrustTitles()
-	var place hl7Place
+	place := newHL7Place(in.Job().Plan)
 	for rest := in.Peek(lookAhead); len(rest) > 0; rest = in.Peek(lookAhead) {
 		if n := endsComponent.Span(rest); n > 0 {
 			value.Take(n)
@@ -47,15 +47,15 @@ func readHL7(in *stream.Stream) {
 					value.Settle()
 				}
 			}
-			if len(value.Text()) > 0 {
-				value.Named |= place.column(in.Job().Plan, value.Text()).Named(value.Text())
+			if text := value.Text(); len(text) > 0 {
+				value.Named |= place.named(text)
 			}
 			place.pass(value.Text(), rest[0])
 			value.End()
 			in.Skip(1)
 		}
 	}
-	value.Named = place.column(in.Job().Plan, value.Text()).Named(value.Text())
+	value.Named = place.named(value.Text())
 }
 
 // identifierType reads what follows an identifier: in 123^^^CPF, or in

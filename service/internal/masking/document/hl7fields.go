@@ -2,6 +2,8 @@ package document
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 
 	"example.com/sigilo.git/service/internal/ident"
 	"example.com/sigilo.git/service/internal/masking/document/column"
@@ -34,22 +36,43 @@ var hl7Fields = map[string]map[int]hl7Type{
 	"OBX": {16: hl7Staff},
 }
 
-// An hl7Place is where a component is in its message.
+// An hl7Column is a listed field, in one job.
+type hl7Column struct {
+	hl7Type
+	*column.Column
+}
+
+// An hl7Place follows where a component is in its message.
 type hl7Place struct {
-	segment          string
-	fields           map[int]hl7Type
+	columns   map[string][]hl7Column // by segment and field
+	timestamp *column.Column         // nil unless dates are wanted
+
+	segment          []hl7Column
 	field, component int // how many have gone by
+}
+
+func newHL7Place(plan *column.Plan) *hl7Place {
+	p := &hl7Place{columns: map[string][]hl7Column{}}
+	for segment, fields := range hl7Fields {
+		p.columns[segment] = make([]hl7Column, slices.Max(slices.Collect(maps.Keys(fields)))+1)
+		for n, t := range fields {
+			p.columns[segment][n] = hl7Column{t, plan.Fixed(fmt.Sprintf("%s-%d", segment, n), t.title)}
+		}
+	}
+	if plan.Wanted()&ident.Date != 0 {
+		p.timestamp = plan.Fixed("", column.Title{Kind: ident.Date})
+	}
+	return p
 }
 
 // pass moves past a component, and the separator after it.
 func (p *hl7Place) pass(text []byte, separator byte) {
 	switch separator {
 	case '\r', '\n':
-		*p = hl7Place{}
+		p.segment, p.field, p.component = nil, 0, 0
 	case '|':
 		if p.field == 0 {
-			p.segment = string(text[max(0, len(text)-3):])
-			p.fields = hl7Fields[p.segment]
+			p.segment = p.columns[string(text[max(0, len(text)-3):])]
 		}
 		p.field, p.component = p.field+1, 0
 	case '~':
@@ -59,15 +82,16 @@ func (p *hl7Place) pass(text []byte, separator byte) {
 	}
 }
 
-// column returns the column of the component with the given text, if it is personal.
-// Besides the listed fields, that is any that is a timestamp.
-func (p *hl7Place) column(plan *column.Plan, text []byte) *column.Column {
-	t, n := p.fields[p.field], p.component+1
-	if t.first <= n && n <= t.last && !(t == hl7Address && (n == 4 || n == 6 || n == 7)) {
-		return plan.Fixed(fmt.Sprintf("%s-%d", p.segment, p.field), t.title)
+// named returns the personal kind of the component with the given text. Besides the
+// listed fields, any that is a timestamp has one.
+func (p *hl7Place) named(text []byte) ident.Kinds {
+	if n := p.component + 1; p.field < len(p.segment) {
+		if c := &p.segment[p.field]; c.first <= n && n <= c.last && (c.Kind != ident.Address || n != 4 && n != 6 && n != 7) {
+			return c.Named(text)
+		}
 	}
-	if plan.Wanted()&ident.Date != 0 && len(text) >= 8 && field.Digits(text[:8]) == 8 && (text[0] == '1' || text[0] == '2') {
-		return plan.Fixed("", column.Title{Kind: ident.Date})
+	if p.timestamp != nil && len(text) >= 8 && field.Digits(text[:8]) == 8 && (text[0] == '1' || text[0] == '2') {
+		return p.timestamp.Named(text)
 	}
-	return nil
+	return 0
 }

@@ -214,8 +214,9 @@ func (r *jsonReader) readBare(ends *stream.ByteSet) {
 func (r *jsonReader) learn(text, after []byte) {
 	top := &r.top
 	if top.wantsKey {
-		top.key, r.value.Named = r.names.Role(text), 0
-		top.keys, top.isType = top.within.Under(r.plan.Look(text)), string(text) == "resourceType"
+		key := r.plan.Look(text)
+		top.key, r.value.Named = key.Role, 0
+		top.keys, top.isType = top.within.Under(key), string(text) == "resourceType"
 		return
 	}
 	switch {

@@ -35,6 +35,9 @@ func (r *jsonReader) personal(text []byte) ident.Kinds {
 	if top.isType { // FHIR's Organization has a name too
 		top.within.Thing = r.plan.Look(text).Thing
 	}
+	if top.keys.Title == nil && !top.row {
+		return 0
+	}
 	return r.nest().Title.Named(text)
 }
 

@@ -36,12 +36,13 @@ const maxTitles = 1 << 14
 // their strings and comments, and of their statements only where these name a
 // table's columns and give its rows.
 type sqlReader struct {
-	in      *stream.Stream
-	plan    *column.Plan
-	value   *stream.Value
-	name    *stream.Value
-	isMySQL bool                   // a backslash escapes, and "…" is a string
-	tables  map[string][]sqlColumn // by CREATE TABLE, for rows that name no columns
+	in       *stream.Stream
+	plan     *column.Plan
+	value    *stream.Value
+	name     *stream.Value
+	isMySQL  bool                   // a backslash escapes, and "…" is a string
+	tables   map[string][]sqlColumn // by CREATE TABLE, for rows that name no columns
+	listedAs map[string][]sqlColumn // by the last INSERT, which the next mostly repeats
 
 	// The current statement.
 	verb, table   string
@@ -49,6 +50,7 @@ type sqlReader struct {
 	last          []byte // word or name, in lower case
 	subject       []byte // the last of those that may be a column
 	columns       []sqlColumn
+	before        []sqlColumn // the last list for its table, while this one repeats it
 	depth, column int
 	listed        bool // the list of columns has gone by
 	inRows        bool // VALUES has
@@ -64,7 +66,7 @@ var (
 
 func readSQL(in *stream.Stream, head []byte) {
 	const longestWord = 2 * maxSQLWord
-	r := sqlReader{in: in, plan: in.Job().Plan, value: in.NewValue(), name: in.NewValue(), isMySQL: mysqlSigns().Match(head), tables: map[string][]sqlColumn{}}
+	r := sqlReader{in: in, plan: in.Job().Plan, value: in.NewValue(), name: in.NewValue(), isMySQL: mysqlSigns().Match(head), tables: map[string][]sqlColumn{}, listedAs: map[string][]sqlColumn{}}
 	r.name.Spell, r.name.Ignore = stream.KindOnly, ident.Personal
 	in.TrustTitles()
 	hasRules := r.plan.Any()
@@ -112,7 +114,7 @@ func (r *sqlReader) endLiteral(c sqlColumn) {
 // by the name that it is compared with.
 func (r *sqlReader) named() ident.Kinds {
 	if r.inRows && r.depth > 0 && r.column < len(r.columns) {
-		return r.columns[r.column].IDs
+		return r.columns[r.column].Role.Kinds
 	}
 	return r.in.Job().Names.Role(r.last).Kinds
 }
@@ -128,7 +130,7 @@ func (r *sqlReader) readWord(rest []byte) {
 		r.value.TakeUntil(endsSQLWord)
 		r.value.End()
 		return
-	case len(bytes.Trim(word, "0123456789")) == 0:
+	case field.Digits(word) == len(word):
 		r.searchNumber(word)
 	case word[0]-'0' < 10 && len(sqlNumber().Find(rest[:min(len(rest), maxSQLWord)])) >= len(word):
 		word = sqlNumber().Find(rest[:min(len(rest), maxSQLWord)])
@@ -157,7 +159,7 @@ func (r *sqlReader) learn(word []byte) {
 	if r.verb == "create" && r.depth == 1 && r.column < len(r.columns) {
 		r.columns[r.column].declare(string(lower), string(r.last))
 	}
-	if r.last = append(r.last[:0], lower...); !isComparison(string(lower)) {
+	if r.last = append(r.last[:0], lower...); r.plan.Active() && !isComparison(string(lower)) {
 		r.subject = lower
 	}
 	switch isValues := string(r.last) == "values" || string(r.last) == "value"; {
@@ -177,7 +179,7 @@ func (r *sqlReader) learn(word []byte) {
 		r.table = string(r.last)
 		r.isTable = r.isTable || r.table == "table" || r.table == "into"
 	case r.depth == 1 && !r.listed && (r.isTable && r.verb != "alter" || r.verb == "copy") && r.column == len(r.columns) && r.column < maxTitles: // an item's first word is its name
-		r.columns = append(r.columns, r.newColumn(word))
+		r.addColumn(word)
 	}
 }
 
@@ -204,13 +206,16 @@ func (r *sqlReader) endStatement() {
 	switch {
 	case r.verb == "create" && r.isTable && len(r.columns) > 0 && len(r.tables) < maxTitles:
 		r.tables[r.table] = r.columns
+		delete(r.listedAs, r.table)
+	case r.inRows && r.listed && len(r.listedAs) < maxTitles:
+		r.listedAs[r.table] = r.columns
 	case r.verb == "copy" && string(r.last) == "stdin":
 		if !r.listed {
 			r.columns = r.tables[r.table]
 		}
 		r.readCopied()
 	}
-	*r = sqlReader{in: r.in, plan: r.plan, value: r.value, name: r.name, isMySQL: r.isMySQL, tables: r.tables, last: r.last[:0]}
+	*r = sqlReader{in: r.in, plan: r.plan, value: r.value, name: r.name, isMySQL: r.isMySQL, tables: r.tables, listedAs: r.listedAs, last: r.last[:0]}
 }
 
 // readCopied reads the rows below COPY … FROM stdin. Their backslashes are left to
@@ -222,7 +227,7 @@ func (r *sqlReader) readCopied() {
 			return
 		}
 		if r.value.Named = 0; index < len(r.columns) {
-			r.value.Named = r.columns[index].IDs
+			r.value.Named = r.columns[index].Role.Kinds
 		}
 		if c := r.columnAt(index); endsCopied[rest[0]] || !takeCopied(in, c) {
 			r.value.TakeUntil(endsCopied)

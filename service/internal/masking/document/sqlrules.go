@@ -29,17 +29,25 @@ func (c *sqlColumn) declare(word, before string) {
 	}
 }
 
-// newColumn returns the next column in the statement's list.
+// addColumn takes the next name in the statement's list of columns.
+func (r *sqlReader) addColumn(name []byte) {
+	i := len(r.columns)
+	if i == 0 {
+		r.before = r.listedAs[r.table]
+	}
+	if i < len(r.before) && r.before[i].name == string(r.last) {
+		r.columns = r.before[: i+1 : i+1]
+	} else {
+		r.columns, r.before = append(r.columns, r.newColumn(name)), nil
+	}
+}
+
 func (r *sqlReader) newColumn(name []byte) sqlColumn {
 	var left *column.Column
 	if n := len(r.columns); n > 0 {
 		left = r.columns[n-1].Column
 	}
-	declared := r.tables[r.table]
-	if i := len(r.columns); i < len(declared) && declared[i].name == string(r.last) {
-		return declared[i]
-	}
-	c := sqlColumn{name: string(r.last)}
+	c, declared := sqlColumn{name: string(r.last)}, r.tables[r.table]
 	if i := slices.IndexFunc(declared, func(d sqlColumn) bool { return d.name == c.name }); i >= 0 {
 		return declared[i]
 	}

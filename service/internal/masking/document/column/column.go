@@ -10,6 +10,7 @@ import (
 	"example.com/sigilo.git/service/internal/ident"
 	"example.com/sigilo.git/service/internal/ident/calendar"
 	"example.com/sigilo.git/service/internal/ident/charset"
+	"example.com/sigilo.git/service/internal/masking/document/field"
 	"example.com/sigilo.git/service/internal/masking/lazy"
 )
 
@@ -17,7 +18,7 @@ import (
 // nothing of its values.
 type Column struct {
 	Title
-	IDs ident.Kinds // the identifiers that its title names
+	Role field.Role // what its title says of identifiers
 
 	plan  *Plan
 	given *given
@@ -76,7 +77,8 @@ func (t *Title) Fits(value []byte) bool {
 }
 
 var (
-	notAValue   = lazy.Regexp(`(?i)^(?:s|n|sim|n.o|true|false|null|\\N)?$`)
+	notAValue   = lazy.Regexp(`(?i)^(?:s|n|sim|n.o|true|false|total|null|\\N)?$`)
+	null        = lazy.Regexp(`(?i)^(?:[-./? ]*|null|n/?a|nan|\\N)$`)
 	isYear      = lazy.Regexp(`^(?:\d\d|(?:1[89]|20)\d\d(?:[.,]0)?)$`)
 	placeholder = lazy.Regexp(`^\[(?:[A-Z]{3,7}(?::[a-z]{16})?|pat_[a-z]+)\]$`)
 	monthOfYear = lazy.Regexp(`^(?:(?:\d\d?|\pL{3,9})(?:[-/. ]| de )((?:19|20)\d\d)|((?:19|20)\d\d)[-/]\d\d?)$`)
@@ -87,6 +89,9 @@ var (
 func IsPlaceholder(value []byte) bool {
 	return len(value) > 0 && value[0] == '[' && placeholder().Match(value)
 }
+
+// IsNull reports whether a value is a sign for none, such as a dash.
+func IsNull(value []byte) bool { return len(value) <= len("null") && null().Match(value) }
 
 // YearOf cuts a date to its year. The result is false if the value is no date.
 func YearOf(value []byte) (string, bool) {

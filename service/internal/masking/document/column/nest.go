@@ -13,7 +13,9 @@ type Nest struct {
 // Under returns the nest of what is under one more key.
 func (outer Nest) Under(key *Column) Nest {
 	n := Nest{Rule: key, Thing: key.Thing || outer.Thing && key.Anyone}
-	if key.Match(); !key.Given() && outer.Rule.Given() {
+	if key.Given() {
+		key.Match()
+	} else if outer.Rule.Given() {
 		n.Rule = outer.Rule
 	}
 	switch in := outer.Title; {

@@ -1,14 +1,13 @@
 package column
 
 import (
-	"bytes"
 	"cmp"
 	"strconv"
-	"unicode"
 
 	"example.com/sigilo.git/sdk/api"
 	"example.com/sigilo.git/service/internal/ident"
 	"example.com/sigilo.git/service/internal/ident/charset"
+	"example.com/sigilo.git/service/internal/masking/document/field"
 )
 
 // maxTitle is the length past which text is not a title. A form's questions are long.
@@ -95,8 +94,9 @@ func (p *Plan) Look(title []byte) *Column {
 	if len(title) > maxTitle {
 		return c
 	}
-	if c.title = charset.String(title); bytes.ContainsFunc(title, unicode.IsLetter) {
-		c.Title, c.IDs = ReadTitle(c.title), ident.Named(c.title)
+	c.title, c.Role = charset.String(title), field.RoleOf(title)
+	if digits := field.Digits(title); digits < 5 && digits < len(title) { // or it is data, as many JSON keys are
+		c.Title = ReadTitle(c.title)
 	}
 	if len(p.given) > 0 {
 		c.given = cmp.Or(p.find(fold(c.title)), p.others)

@@ -84,7 +84,7 @@ func (m *masker) planFields() error {
 			m.job.NotInspected("the memo or binary field " + m.job.SafeName(f.Name))
 		case rule == column.Pseudonym && (!f.isText() || f.end-f.start < shortestPseudonym), rule == column.Year && (!f.isText() || f.end-f.start < 4):
 			return api.Errorf(api.CodeUnreadable, "the DBF field %s is too narrow for its rule; blank it, or export the table as CSV", m.job.SafeName(f.Name))
-		case f.isText() && (rule == column.Pseudonym || rule == column.Search && m.job.Keyed && left.IDs&m.job.Searcher.Finder.Kinds() != 0):
+		case f.isText() && (rule == column.Pseudonym || rule == column.Search && m.job.Keyed && left.Role.Kinds&m.job.Searcher.Finder.Kinds() != 0):
 			if descriptor := m.header[block*(i+1):]; f.kind != 'C' {
 				f.kind, descriptor[11], descriptor[17] = 'C', 'C', 0
 			}
@@ -108,7 +108,7 @@ func (m *masker) maskField(i int) error {
 			return nil
 		}
 		findings, masked = change.Findings, fit(change.Text, f.end-f.start)
-	} else if findings = m.job.Find(text, c.IDs|c.Named(text)); len(findings) == 0 {
+	} else if findings = m.job.Find(text, c.Role.Kinds|c.Named(text)); len(findings) == 0 {
 		return nil
 	} else if m.job.Placeholder != nil {
 		var err error

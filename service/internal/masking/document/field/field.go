@@ -75,12 +75,22 @@ type Names struct {
 
 // Role returns what a name says about its value.
 func (n *Names) Role(name []byte) Role {
+	role, ok := n.known[string(name)]
+	if ok || len(name) > MaxName {
+		return role
+	}
+	role = RoleOf(name)
+	if n.known == nil || len(n.known) == 4096 {
+		n.known = map[string]Role{}
+	}
+	n.known[string(name)] = role
+	return role
+}
+
+// RoleOf is [Names.Role] without the memory.
+func RoleOf(name []byte) Role {
 	if len(name) > MaxName {
 		return Role{}
-	}
-	role, ok := n.known[string(name)]
-	if ok {
-		return role
 	}
 	letters := make([]byte, 0, MaxName)
 	for _, b := range name {
@@ -88,13 +98,9 @@ func (n *Names) Role(name []byte) Role {
 			letters = append(letters, b)
 		}
 	}
-	role = roles[string(letters)]
+	role := roles[string(letters)]
 	role.Kinds = named(name)
 	role.Holds = role.Holds || len(name) > 0 && Digits(name) == len(name) // pandas writes {"cpf":{"0":…}}
-	if n.known == nil || len(n.known) == 4096 {
-		n.known = map[string]Role{}
-	}
-	n.known[string(name)] = role
 	return role
 }
 

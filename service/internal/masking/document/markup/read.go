@@ -100,8 +100,9 @@ func Read(in *stream.Stream) {
 			r.name.Add(token.Text, token.Start, token.End)
 			r.name.Add([]byte(" "), token.End, token.End)
 			r.settleName(token)
-			r.attr = r.names.Role(Local(token.Text))
-			r.attrTitle = r.titleOfAttribute(token.Text)
+			key := r.plan.Look(Local(token.Text))
+			r.attr = key.Role
+			r.attrTitle = r.titleOfAttribute(token.Text, key)
 		case AttrEnd:
 			r.endAttr()
 		case NoteEnd:
@@ -165,8 +166,9 @@ func (r *reader) open(name []byte) (pushed bool) {
 			r.in.FailTooDeep()
 			return false
 		}
-		role := r.names.Role(name)
-		child := element{role: role, kinds: role.Kinds, owner: r.top.owner.Under(r.plan.Look(name))}
+		key := r.plan.Look(name)
+		role := key.Role
+		child := element{role: role, kinds: role.Kinds, owner: r.top.owner.Under(key)}
 		if role.Holds {
 			child.kinds |= r.top.kinds | r.top.told
 		}
@@ -211,17 +213,17 @@ func (r *reader) endAttr() {
 
 // titleOfAttribute returns what may make an attribute's value personal. In HTML, name
 // is that of a field.
-func (r *reader) titleOfAttribute(name []byte) *column.Column {
+func (r *reader) titleOfAttribute(name []byte, key *column.Column) *column.Column {
 	if r.attrValue.Ignore = 0; bytes.HasPrefix(name, []byte("xmlns")) || bytes.HasSuffix(name, []byte("chemaLocation")) || isStyle(name) {
 		r.attrValue.Ignore = ident.Personal
 	}
-	switch name = Local(name); {
+	switch {
 	case r.attr.Holds && r.pushed: // FHIR's <family value="…"/>
 		return r.top.owner.Title
-	case string(name) == "name":
+	case string(Local(name)) == "name":
 		return nil
 	}
-	return column.Nest{Thing: r.top.owner.Thing}.Under(r.plan.Look(name)).Title
+	return column.Nest{Thing: r.top.owner.Thing}.Under(key).Title
 }
 
 func isStyle(attr []byte) bool {

@@ -88,16 +88,18 @@ func (j *Job) finding(f *decode.Finding) api.Finding {
 
 // Find returns the findings in a whole value that is named for the given kinds.
 func (j *Job) Find(text []byte, named ident.Kinds) []decode.Finding {
-	return j.search(nil, text, named)
+	return j.search(nil, text, named, 0)
 }
 
 // search finds no one in a title such as "Nascimento", which is a surname too.
-func (j *Job) search(dst []decode.Finding, text []byte, named ident.Kinds) []decode.Finding {
-	dst = j.Searcher.Append(dst, text, named)
-	if len(dst) > 0 && j.Plan.Wanted() != 0 && named&ident.Personal == 0 && len(text) <= field.MaxName && j.Plan.Look(text).Known {
-		return Without(dst, ident.Personal)
+func (j *Job) search(dst []decode.Finding, text []byte, named, ignore ident.Kinds) []decode.Finding {
+	if dst = j.Searcher.Append(dst, text, named); len(dst) == 0 {
+		return dst
 	}
-	return dst
+	if j.Plan.Wanted() != 0 && named&ident.Personal == 0 && len(text) <= field.MaxName && field.Digits(text) == 0 && j.Plan.Look(text).Known {
+		ignore = ident.Personal
+	}
+	return Without(dst, ignore)
 }
 
 // Without removes the findings of some kinds.

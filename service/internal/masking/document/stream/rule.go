@@ -24,7 +24,7 @@ func (j *Job) Apply(c *column.Column, value []byte, firstDay string) (change Cha
 	value = bytes.TrimSpace(value)
 	rule, status := c.Rule(), api.StatusValid
 	switch {
-	case !rule.Removes(), len(value) == 0, rule != column.Blank && column.IsPlaceholder(value):
+	case !rule.Removes(), len(value) == 0, rule != column.Blank && (column.IsPlaceholder(value) || column.IsNull(value)):
 		return change, false
 	case rule == column.Year:
 		year, ok := column.YearOf(value)

@@ -89,7 +89,7 @@ func (v *Value) End() int {
 	case len(v.text) == 0:
 		return 0
 	case v.searched == 0:
-		v.findings = Without(v.in.job.search(v.findings[:0], v.text, v.Named), v.Ignore)
+		v.findings = v.in.job.search(v.findings[:0], v.text, v.Named, v.Ignore)
 		if v.record(v.findings); v.in.check != nil && isSelfContained(v.text) {
 			v.Settle()
 		}
@@ -117,7 +117,7 @@ func (v *Value) reset() {
 // Search takes a whole value that is in the window just as it reads, from
 // offset start. It spares the copy that Add makes. The Value must be empty.
 func (v *Value) Search(text []byte, start int64) int {
-	if v.findings = Without(v.in.job.search(v.findings[:0], text, v.Named), v.Ignore); len(v.findings) > 0 {
+	if v.findings = v.in.job.search(v.findings[:0], text, v.Named, v.Ignore); len(v.findings) > 0 {
 		v.source.Add(len(text), int(start), int(start)+len(text))
 		v.record(v.findings)
 		v.reset()

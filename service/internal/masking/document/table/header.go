@@ -92,7 +92,7 @@ func (h *Header) weigh(row [][]byte) (e evidence) {
 			continue
 		case c.Weak && c.Kind == ident.Name:
 			e.weak++
-		case c.Kind|c.IDs != 0:
+		case c.Kind|c.Role.Kinds != 0:
 			e.known++
 		}
 		if slices.ContainsFunc(h.titles[:min(len(h.titles), 256)], func(title []byte) bool { return bytes.EqualFold(title, cell) }) {
@@ -167,7 +167,7 @@ func (h *Header) checkForm(first []byte) {
 	if h.since > 0 || !h.Found() || h.filled > widestForm || h.plan.Any() || len(h.titles[0]) == 0 || bytes.EqualFold(first, h.titles[0]) {
 		return
 	}
-	if c := h.plan.Look(first); c.Known && !c.Weak && !bytes.EqualFold(first, []byte("nascimento")) || c.IDs != 0 && field.Digits(first) == 0 {
+	if c := h.plan.Look(first); c.Known && !c.Weak && !bytes.EqualFold(first, []byte("nascimento")) || c.Role.Kinds != 0 && field.Digits(first) == 0 {
 		h.columns, h.titles, h.filled, h.isForm = nil, nil, 0, true
 	}
 }
