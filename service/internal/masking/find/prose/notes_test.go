@@ -88,7 +88,13 @@ func logMistakes(t *testing.T, what, text string, spans, others []span) {
 }
 
 func TestNotes(t *testing.T) {
-	paths, _ := filepath.Glob("testdata/notes/*.txt")
+	t.Run("dev", func(t *testing.T) { scoreNotes(t, "dev-*.txt", 0.97, 0.99, 0.97) })
+	t.Run("blind", func(t *testing.T) { scoreNotes(t, "blind-*.txt", 0.90, 0.97, 0.90) })
+}
+
+// scoreNotes holds some files to the least F1 for names, dates and addresses.
+func scoreNotes(t *testing.T, pattern string, floors ...float64) {
+	paths, _ := filepath.Glob("testdata/notes/" + pattern)
 	total := scores{}
 	for _, path := range paths {
 		data, err := os.ReadFile(path)
@@ -110,8 +116,8 @@ func TestNotes(t *testing.T) {
 			}
 		}
 	}
-	for kind, floor := range map[api.Kind]float64{api.KindName: 0.97, api.KindDate: 0.99, api.KindAddress: 0.97} {
-		s := total[kind]
+	for i, kind := range scoredKinds {
+		s, floor := total[kind], floors[i]
 		if t.Logf("all, %s: %v", kind, s); s.labelled == 0 || s.f1() < floor {
 			t.Errorf("%s: want an F1 of at least %.2f", kind, floor)
 		}

@@ -53,6 +53,7 @@ var anyCase = map[string][]string{
 // mixedCase has only its capitals to go by.
 var mixedCase = []string{
 	"Paciente ⟦N:J.S.M.⟧, 45 anos", "Paciente ⟦N:MJS⟧, 45 anos", "Nome: ⟦N:SOUZA, Ícaro⟧", "⟦N:Oksana⟧ refere dor.", "Atendi ⟦N:Vitória⟧ hoje.",
+	"Mãe: ⟦N:Ana Manobra⟧   Idade: 40", "Paciente: ⟦N:Rui Escala⟧\nPeso: 70",
 	"Usa Yasmin.", "Banhista ⟦N:Thiago Coelho⟧ resgatado.", "Assinado por ⟦N:R. C. Maluf⟧", "⟦N:Joana d'Ávila⟧", "Vitamina D. Retorno em breve.",
 	"Falei com ⟦N:Thallyta⟧ e ⟦N:Bentinho⟧.", "⟦N:MariaSilva⟧.pdf", "ReadCell failed: policy binds calls routed through workers",
 }

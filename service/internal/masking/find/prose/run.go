@@ -114,6 +114,8 @@ func (r *reader) continuesRun(n run, i int) bool {
 		return t.shape == capitalised || !after.is("de", "da", "do")
 	case t.isListedName():
 		return true
+	case n.lead == byLabel && after.gap > space && t.shape != lower && !t.has(grammar|trait|role|kin|verb|personVerb): // it fills a form's field
+		return true
 	case t.isCue(), t.has(placeHead), r.placeEnd(i) > i+1, t.has(place) && before.has(particle):
 		return false
 	case class >= unknownWord:
