@@ -13,14 +13,18 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"example.com/sigilo.git/sdk"
 	"example.com/sigilo.git/sdk/api"
 	"example.com/sigilo.git/skills/e2e/harness"
 )
 
 // openStream starts to mask a megabyte of text whose end does not come until end is
 // called. It returns once the service has answered; the channel gives how the call ended.
-func openStream(t *testing.T, user *harness.User) (ended <-chan error, end func()) {
-	reader, _ := user.Clients()
+func openStream(t *testing.T, user *harness.User, client *http.Client) (ended <-chan error, end func()) {
+	reader, err := sdk.NewReader(&sdk.Options{URL: user.Getenv("SIGILO_URL"), Token: user.Getenv("SIGILO_TOKEN"), HTTPClient: client})
+	if err != nil {
+		t.Fatal(err)
+	}
 	rest, pipe := io.Pipe()
 	t.Cleanup(func() { pipe.Close() })
 	reply, dst := io.Pipe()
@@ -40,14 +44,17 @@ func TestAStreamEndsWithItsToken(t *testing.T) {
 	t.Parallel()
 	operator := onPostgres(t)
 	one, other := operator.Serve(), operator.Serve()
-	bystander, finish := openStream(t, one.User("bystander", api.ScopeRead))
+	bystander, finish := openStream(t, one.User("bystander", api.ScopeRead), nil)
 
 	user := one.User("leaver", api.ScopeRead)
 	streams := map[string]<-chan error{}
-	streams["direct"], _ = openStream(t, user)
-	streams["on another replica"], _ = openStream(t, user.With("SIGILO_URL="+other.URL))
+	streams["direct"], _ = openStream(t, user, nil)
+	http2 := &http.Transport{Protocols: new(http.Protocols)}
+	http2.Protocols.SetUnencryptedHTTP2(true)
+	streams["over HTTP/2"], _ = openStream(t, user, &http.Client{Transport: http2})
+	streams["on another replica"], _ = openStream(t, user.With("SIGILO_URL="+other.URL), nil)
 	brief := strings.TrimSpace(operator.Must("sigilod", "token", "create", "--name", "brief", "--scopes", "read", "--expires", "3s"))
-	streams["expired"], _ = openStream(t, user.With("SIGILO_TOKEN="+brief))
+	streams["expired"], _ = openStream(t, user.With("SIGILO_TOKEN="+brief), nil)
 
 	body, pipe := io.Pipe()
 	defer pipe.Close()
@@ -130,7 +137,7 @@ func TestOneCallerCannotTakeAllTheMemory(t *testing.T) {
 	greedy, other := service.User("greedy", api.ScopeRead), service.User("other", api.ScopeRead)
 	var ended <-chan error
 	for range 8 { // the caller's share is taken by 7
-		ended, _ = openStream(t, greedy)
+		ended, _ = openStream(t, greedy, nil)
 	}
 	if busy, _ := errors.AsType[*api.Error](<-ended); busy == nil || busy.Code != api.CodeUnavailable || busy.RetryAfter == 0 {
 		t.Errorf("past the bound: %v", busy)
@@ -138,7 +145,7 @@ func TestOneCallerCannotTakeAllTheMemory(t *testing.T) {
 	if r := greedy.Run(sentence, "sigilo", "mask"); r.Stdout != maskedSentence {
 		t.Errorf("the same caller's small request: %+v", r)
 	}
-	ended, end := openStream(t, other)
+	ended, end := openStream(t, other, nil)
 	if end(); <-ended != nil {
 		t.Error("another caller's large request failed")
 	}

@@ -35,7 +35,7 @@ var base64URL = base64.RawURLEncoding.EncodeToString
 func newProvider(t *testing.T) *provider {
 	p := &provider{}
 	p.changeKey()
-	p.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	p.Server = httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		reply := object{"issuer": p.URL, "jwks_uri": p.URL + "/keys"}
 		if r.URL.Path == "/keys" {
 			reply = object{"keys": []object{{"kty": "RSA", "kid": p.keyID(), "n": base64URL(p.key.Load().N.Bytes()), "e": "AQAB"}}}
@@ -46,6 +46,7 @@ func newProvider(t *testing.T) *provider {
 			_ = json.NewEncoder(w).Encode(reply)
 		}
 	}))
+	p.Start()
 	t.Cleanup(p.Close)
 	return p
 }

@@ -107,7 +107,8 @@ func (s *Server) observe(next echo.HandlerFunc) echo.HandlerFunc {
 			}
 			if p.Code == api.CodeInternal {
 				level = slog.LevelError
-			} else if p.Code == api.CodeUnauthenticated {
+			}
+			if p.Code == api.CodeUnauthenticated {
 				attrs, level = append(append(attrs, origin(c.Request())...), "error", p.Detail), slog.LevelWarn
 			}
 			defer s.refuse(c, p) // last, since it may break the connection

@@ -88,10 +88,11 @@ func (u *upload) Read(p []byte) (int, error) {
 		return 0, io.EOF
 	}
 	n, err := u.move(p, u.body.Read, u.control.SetReadDeadline)
-	if err := u.traffic.add(n, err == io.EOF); err != nil {
+	ended := err == io.EOF //nolint:errorlint // a wrapped EOF is a broken connection
+	if err := u.traffic.add(n, ended); err != nil {
 		return 0, err
 	}
-	u.size, u.ended = u.size+int64(n), err == io.EOF
+	u.size, u.ended = u.size+int64(n), ended
 	if err != nil && !u.ended {
 		// The cause is hidden, or a reader might take an unexpected EOF for the end.
 		return n, api.Errorf(api.CodeUnavailable, "the request's body broke off or stalled; send it again")
