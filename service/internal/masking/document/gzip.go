@@ -12,6 +12,7 @@ import (
 
 	"example.com/sigilo.git/sdk/api"
 	"example.com/sigilo.git/service/internal/masking/document/stream"
+	"example.com/sigilo.git/service/internal/platform/memory"
 )
 
 // maxGzipDepth allows for a file that was compressed twice by mistake.
@@ -29,11 +30,20 @@ const (
 // upload can be minutes of work.
 const readAhead = 4 << 20
 
+// gzipCost is the memory for that, for the compressor, and for the windows, which
+// even a tiny upload can fill.
+const gzipCost = 3 * readAhead
+
 // gzip processes the file inside a gzip stream. The output has no name or
 // comment in its header: they often repeat an identifier from the file's name.
 func (f file) gzip(ctx context.Context, dst io.Writer, src io.Reader) error {
 	if f.depth++; f.depth > maxGzipDepth {
 		return api.Errorf(api.CodeTooLarge, "the input has more than %d layers of gzip; unpack it first", maxGzipDepth)
+	}
+	ctx, release := memory.Scope(ctx)
+	defer release()
+	if err := memory.Reserve(ctx, gzipCost); err != nil {
+		return err
 	}
 	if f.upload == nil {
 		start, err := io.ReadAll(io.LimitReader(src, readAhead))
