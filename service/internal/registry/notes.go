@@ -8,6 +8,7 @@ import (
 	"example.com/sigilo.git/sdk/api"
 	"example.com/sigilo.git/service/internal/masking"
 	"example.com/sigilo.git/service/internal/platform/database"
+	"example.com/sigilo.git/service/internal/platform/memory"
 	"example.com/sigilo.git/service/internal/registry/store"
 )
 
@@ -62,6 +63,9 @@ func (r *Registry) ListNotes(ctx context.Context, in api.ListNotesInput) (page a
 		return page, err
 	}
 	size = min(size, maxNotesPerPage)
+	if err := r.reserveNotes(ctx, "patient_id", in.PatientID, after, size+1); err != nil {
+		return page, err
+	}
 	var p store.Patient
 	err = r.read(ctx, func(tx store.Tx) (err error) {
 		if p, err = lookUp(tx, "patient_id", in.PatientID); err != nil {
@@ -75,4 +79,21 @@ func (r *Registry) ListNotes(ctx context.Context, in api.ListNotesInput) (page a
 		return page, err
 	}
 	return page, r.looked(ctx, p.ID)
+}
+
+// reserveNotes makes room for notes before they are read. It may wait, so it cannot
+// share their transaction.
+func (r *Registry) reserveNotes(ctx context.Context, field string, patient api.ID, after int64, limit int) error {
+	var size int64
+	err := r.read(ctx, func(tx store.Tx) error {
+		p, err := lookUp(tx, field, patient)
+		if err == nil {
+			size, err = tx.NotesSize(p.ID, after, limit)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return memory.Reserve(ctx, 2*size)
 }

@@ -24,6 +24,9 @@ func (r *Registry) GetPatient(ctx context.Context, in api.GetPatientInput) (api.
 
 // ExportPatient returns all that is held on a patient.
 func (r *Registry) ExportPatient(ctx context.Context, in api.GetPatientInput) (out api.PatientExport, err error) {
+	if err := r.reserveNotes(ctx, "id", in.ID, 0, math.MaxInt32); err != nil {
+		return out, err
+	}
 	page, err := r.show(ctx, view{Disclosure: in.Disclosure, size: 1, recorded: true}, func(tx store.Tx) ([]store.Patient, error) {
 		p, err := lookUp(tx, "id", in.ID)
 		if err != nil {

@@ -38,6 +38,12 @@ func (tx Tx) Notes(patient, after int64, limit int) ([]api.Note, error) {
 	return notes, err
 }
 
+// NotesSize returns the bytes of text that [Tx.Notes] would.
+func (tx Tx) NotesSize(patient, after int64, limit int) (int64, error) {
+	return database.Value[int64](tx.db, `SELECT coalesce(sum(size), 0) FROM (
+		SELECT octet_length(text) AS size FROM notes WHERE patient_id = $1 AND id > $2 ORDER BY id LIMIT $3) AS page`, patient, after, limit)
+}
+
 // RemoveNote deletes a note and returns its patient, or zero if there was none.
 func (tx Tx) RemoveNote(id int64) (int64, error) {
 	return database.Value[int64](tx.db, "DELETE FROM notes WHERE id = $1 RETURNING patient_id", id)
