@@ -30,6 +30,14 @@ type Input struct {
 	InTurn ordered.InTurn // the only way to the Env while files are read
 }
 
+// Seek lets the SDK send a file again, if the service was busy.
+func (in Input) Seek(offset int64, whence int) (int64, error) {
+	if file, ok := in.Reader.(io.Seeker); ok && in.Info != nil {
+		return file.Seek(offset, whence)
+	}
+	return 0, errors.ErrUnsupported
+}
+
 // A ReadFunc sends one file to the service. Several run at once.
 type ReadFunc func(ctx context.Context, in Input) (api.Report, error)
 

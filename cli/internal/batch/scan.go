@@ -105,7 +105,7 @@ func (g *group) pack(ctx context.Context, bar *progress.Bar) io.Reader {
 		}
 	}
 	_ = w.Close()
-	return &archive
+	return bytes.NewReader(archive.Bytes())
 }
 
 // recordUpTo records the entries before end, which have had no report. Those that

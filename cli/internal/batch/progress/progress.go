@@ -3,6 +3,7 @@
 package progress
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -43,17 +44,30 @@ func Start(out io.Writer, total int64) *Bar {
 }
 
 // Reader returns src, with what is read from it counted.
-func (b *Bar) Reader(src io.Reader) io.Reader { return counter{src, b} }
+func (b *Bar) Reader(src io.Reader) io.Reader { return &counter{src: src, bar: b} }
 
 type counter struct {
-	src io.Reader
-	bar *Bar
+	src  io.Reader
+	bar  *Bar
+	read int64
 }
 
-func (c counter) Read(p []byte) (int, error) {
+func (c *counter) Read(p []byte) (int, error) {
 	n, err := c.src.Read(p)
+	c.read += int64(n)
 	c.bar.read.Add(int64(n))
 	return n, err
+}
+
+// Seek is for starting again, and takes back what was counted.
+func (c *counter) Seek(offset int64, whence int) (int64, error) {
+	file, ok := c.src.(io.Seeker)
+	if !ok {
+		return 0, errors.ErrUnsupported
+	}
+	c.bar.read.Add(-c.read)
+	c.read = 0
+	return file.Seek(offset, whence)
 }
 
 // Hidden keeps the bar off the screen while show writes whole lines there.
