@@ -108,11 +108,8 @@ func TestZipLimits(t *testing.T) {
 }
 
 func mailWith(parts ...string) string {
-	text := "From: a@example.com\r\nSubject: CPF 529.982.247-25\r\nContent-Type: multipart/mixed;\r\n boundary=\"b\"\r\n\r\n"
-	for _, part := range parts {
-		text += "--b\r\n" + part + "\r\n"
-	}
-	return text + "--b--\r\n"
+	const header = "From: a@example.com\r\nSubject: CPF 529.982.247-25\r\nContent-Type: multipart/mixed;\r\n boundary=\"b\"\r\n\r\n"
+	return header + "--b\r\n" + strings.Join(parts, "\r\n--b\r\n") + "\r\n--b--\r\n"
 }
 
 func inBase64(file string) string {

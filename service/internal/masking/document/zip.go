@@ -98,7 +98,7 @@ func (c *zipCopy) member(ctx context.Context, member *zip.File) error {
 		shown = own
 	}
 	header := zip.FileHeader{
-		Name: name, ModifiedTime: member.ModifiedTime, ModifiedDate: member.ModifiedDate, //nolint:staticcheck // CreateRaw writes only these
+		Name: name, ModifiedTime: member.ModifiedTime, ModifiedDate: member.ModifiedDate, // CreateRaw ignores Modified
 		CreatorVersion: member.CreatorVersion, ReaderVersion: 20, ExternalAttrs: member.ExternalAttrs, Flags: utf8Names,
 	}
 	if strings.HasSuffix(own, "/") {
