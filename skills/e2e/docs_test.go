@@ -39,7 +39,7 @@ func TestTheDocsCommandsPrintWhatTheyShow(t *testing.T) {
 	t.Parallel()
 	needToolfold(t)
 	texts := pages(t)
-	for _, name := range []string{"README.md", "docs/inicio-rapido.md", "docs/cli.md", "docs/tools.md"} {
+	for _, name := range []string{"README.md", "docs/inicio-rapido.md", "docs/cli.md", "docs/registry.md"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			user, dir := harness.Embedded(t), t.TempDir()
