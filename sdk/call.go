@@ -76,7 +76,7 @@ func (c *client) decode(ctx context.Context, resp *http.Response, out any) error
 		*out = api.Text(data)
 	case *api.Empty:
 	default:
-		expected = json.Unmarshal(data, out) == nil && resembles(data, api.ShapeOf(reflect.TypeOf(out)))
+		expected = json.Unmarshal(data, out) == nil && hasDeclaredFields(data, api.ShapeOf(reflect.TypeOf(out)))
 	}
 	if !expected {
 		return fromSDK(api.Errorf(api.CodeUnknownOperation, "the reply is not what this operation declares; check that SIGILO_URL names the service"))
@@ -84,9 +84,9 @@ func (c *client) decode(ctx context.Context, resp *http.Response, out any) error
 	return nil
 }
 
-// resembles refuses an object that is about something else, such as an error
+// hasDeclaredFields refuses an object that is about something else, such as an error
 // with status 200. Decoded, it would pass for an empty result.
-func resembles(data []byte, shape *api.Shape) bool {
+func hasDeclaredFields(data []byte, shape *api.Shape) bool {
 	if !slices.ContainsFunc(shape.Fields, func(f api.Field) bool { return f.Required }) {
 		return true
 	}

@@ -95,8 +95,8 @@ func (e *embedded) dial(context.Context, string, string) (net.Conn, error) {
 		return nil, err
 	}
 	defer childOut.Close()
-	widen(requests)
-	widen(replies)
+	growPipe(requests)
+	growPipe(replies)
 
 	ctx, hangUp := context.WithCancel(e.closed)
 	context.AfterFunc(ctx, func() { requests.Close(); replies.Close() })

@@ -4,5 +4,5 @@ package sdk
 
 import "os"
 
-// widen does nothing: only Linux can resize a pipe.
-func widen(*os.File) {}
+// growPipe does nothing: only Linux can resize a pipe.
+func growPipe(*os.File) {}

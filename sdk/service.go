@@ -40,7 +40,8 @@ func (c *client) locate(settings api.Settings, scopes []api.Scope) error {
 	if err != nil {
 		return err
 	}
-	if o.URL = u.String(); o.HTTPClient == nil {
+	o.URL = u.String()
+	if o.HTTPClient == nil {
 		transport := &http.Transport{
 			Proxy: http.ProxyFromEnvironment, DialContext: dial, ForceAttemptHTTP2: true,
 			MaxIdleConnsPerHost: 64, IdleConnTimeout: time.Minute,

@@ -99,7 +99,8 @@ func TestTheCallersOwnSlownessIsNoSilence(t *testing.T) {
 			t.Errorf("cancelled while waiting for the caller: %v", err)
 		}
 		start := time.Now()
-		if <-ctx.Done(); time.Since(start) != time.Minute {
+		<-ctx.Done()
+		if time.Since(start) != time.Minute {
 			t.Errorf("cancelled after %v of silence", time.Since(start))
 		}
 	})

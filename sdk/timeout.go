@@ -3,6 +3,7 @@ package sdk
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"example.com/sigilo.git/sdk/api"
@@ -14,11 +15,11 @@ import (
 type idleTimer struct {
 	cancel  context.CancelCauseFunc
 	timeout time.Duration
+	alive   atomic.Pointer[func() bool] // if it returns true, the timer starts again
 
 	mu     sync.Mutex
 	timer  *time.Timer
-	pauses int         // how many are in progress
-	busy   func() bool // if it is set and returns true, the silence is forgiven
+	pauses int // how many are in progress
 }
 
 func withIdleTimer(ctx context.Context, timeout time.Duration) (context.Context, *idleTimer) {
@@ -31,11 +32,8 @@ func withIdleTimer(ctx context.Context, timeout time.Duration) (context.Context,
 }
 
 func (t *idleTimer) expire() {
-	t.mu.Lock()
-	busy := t.busy
-	t.mu.Unlock()
-	if busy != nil && busy() {
-		t.add(0)
+	if alive := t.alive.Load(); alive != nil && (*alive)() {
+		t.addPauses(0)
 		return
 	}
 	t.cancel(api.Errorf(api.CodeUnavailable, "the service was silent for %v: %w; try again, or raise SIGILO_TIMEOUT", t.timeout, context.DeadlineExceeded))
@@ -43,12 +41,13 @@ func (t *idleTimer) expire() {
 
 // pause runs f with the clock stopped, and then starts the clock afresh.
 func (t *idleTimer) pause(f func() error) error {
-	t.add(1)
-	defer t.add(-1)
+	t.addPauses(1)
+	defer t.addPauses(-1)
 	return f()
 }
 
-func (t *idleTimer) add(pauses int) {
+// addPauses stops the clock if any pause is left, and otherwise starts it afresh.
+func (t *idleTimer) addPauses(pauses int) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.pauses += pauses; t.pauses > 0 {
@@ -60,6 +59,6 @@ func (t *idleTimer) add(pauses int) {
 
 // stop ends the call. The clock stays stopped for good.
 func (t *idleTimer) stop() {
-	t.add(1)
+	t.addPauses(1)
 	t.cancel(nil)
 }

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"io/fs"
 	"math/rand/v2"
 	"net/http"
 	"strconv"
@@ -93,11 +92,12 @@ func (t *transfer) attempt(op *api.Operation, in any, src io.Reader, pumped chan
 	req.Header.Set("Keep-Alive", "timeout=60")
 	req.Header.Set(api.HeaderKeepAlive, "1")
 
-	if start := time.Now(); t.embedded == nil {
-		t.idle.forgiveWhile(func() bool { return time.Since(start) < maxWait && t.serviceIsAlive() })
+	if t.embedded == nil {
+		start := time.Now()
+		t.idle.alive.Store(new(func() bool { return time.Since(start) < maxWait && t.serviceIsAlive() }))
 	}
 	return t.client.send(op, req, func(resp *http.Response) error {
-		t.idle.forgiveWhile(nil)
+		t.idle.alive.Store(nil) // the reply has begun, so silence counts again
 		resp.Body = readCloser{counter{resp.Body, &t.received}, resp.Body}
 		return read(resp)
 	})
@@ -127,7 +127,8 @@ func (t *transfer) pump(dst io.Writer, src io.Reader) error {
 	for size := int64(0); ; {
 		var n int
 		readErr := t.idle.pause(func() (err error) { n, err = src.Read(block[:]); return err })
-		if size += int64(n); n > 0 {
+		size += int64(n)
+		if n > 0 {
 			if _, err := dst.Write(block[:n]); err != nil {
 				return err
 			}
@@ -137,10 +138,7 @@ func (t *transfer) pump(dst io.Writer, src io.Reader) error {
 			return nil
 		}
 		if readErr != nil {
-			if e, ok := errors.AsType[*fs.PathError](readErr); ok {
-				readErr = e.Err // a file's name can be as private as its content
-			}
-			t.idle.cancel(api.Errorf(api.CodeUnreadable, "cannot read the input: %w", readErr))
+			t.idle.cancel(api.Errorf(api.CodeUnreadable, "cannot read the input: %w", api.WithoutPath(readErr)))
 			return readErr
 		}
 	}
@@ -196,11 +194,4 @@ func (c counter) Read(p []byte) (int, error) {
 	n, err := c.Reader.Read(p)
 	*c.total += int64(n)
 	return n, err
-}
-
-// forgiveWhile has the timer ask busy before it cancels. With nil it asks no more.
-func (t *idleTimer) forgiveWhile(busy func() bool) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.busy = busy
 }

@@ -168,7 +168,8 @@ func (f Field) checkBounds(path string, data json.RawMessage, value reflect.Valu
 // Bounds says in words what Min and Max allow, or returns "" if they allow all.
 func (f Field) Bounds() string {
 	number := func(n *float64) string { return strconv.FormatFloat(*n, 'f', -1, 64) }
-	switch unit := measures[f.Shape.Type].unit; {
+	unit := measures[f.Shape.Type].unit
+	switch {
 	case f.Min != nil && f.Max != nil:
 		return number(f.Min) + " to " + number(f.Max) + unit
 	case f.Min != nil:

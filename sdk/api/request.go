@@ -122,7 +122,7 @@ func ReadRequest[In any](op *Operation, req *http.Request) (none In, err error) 
 
 func readBody(body io.Reader) (map[string]json.RawMessage, error) {
 	data, err := io.ReadAll(io.LimitReader(body, MaxBody+1))
-	switch data = bytes.TrimPrefix(data, []byte("\ufeff")); {
+	switch data = TrimBOM(data); {
 	case err != nil:
 		return nil, Errorf(CodeUnavailable, "the request's body broke off or stalled; send it again")
 	case len(data) > MaxBody:

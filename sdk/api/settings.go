@@ -40,7 +40,7 @@ func LoadSettings() (Settings, error) {
 	if err != nil {
 		return s, Errorf(CodeInvalid, "cannot read the settings: %w; make the file readable, or set SIGILO_HOME to another folder", err)
 	}
-	if line := parseSettings(string(text), s.file); line > 0 {
+	if line := parseSettings(text, s.file); line > 0 {
 		return s, Errorf(CodeInvalid, "%s, line %d: write SIGILO_NAME=value, in UTF-8, or start the line with #", path, line)
 	}
 	if dir, set := s.file["SIGILO_HOME"]; set && filepath.Clean(dir) != filepath.Clean(s.Home) {
@@ -66,9 +66,8 @@ func (s Settings) Get(name string) string {
 
 // parseSettings takes lines as people write them for a shell, with quotes,
 // comments and "export". It returns the number of the first bad line, or zero.
-func parseSettings(text string, into map[string]string) int {
-	text = strings.TrimPrefix(text, "\ufeff")
-	for i, line := range strings.Split(text, "\n") {
+func parseSettings(text []byte, into map[string]string) int {
+	for i, line := range strings.Split(string(TrimBOM(text)), "\n") {
 		line = strings.TrimSpace(line)
 		if line == "" || line[0] == '#' {
 			continue

@@ -16,7 +16,7 @@ func TestSettingsAsPeopleWriteThem(t *testing.T) {
 		"export SIGILO_URL=\"http://a/#b\" # there\nsigilo_token='x=='\n",
 	} {
 		got := map[string]string{}
-		if line := parseSettings(text, got); line != 0 || !maps.Equal(got, want) {
+		if line := parseSettings([]byte(text), got); line != 0 || !maps.Equal(got, want) {
 			t.Errorf("%q: got %v and bad line %d", text, got, line)
 		}
 	}
@@ -70,7 +70,7 @@ func FuzzParseSettings(f *testing.F) {
 	f.Add("export SIGILO_A='b' # c\r\n#d\nSIGILO_E=\"")
 	f.Fuzz(func(t *testing.T, text string) {
 		settings := map[string]string{}
-		parseSettings(text, settings)
+		parseSettings([]byte(text), settings)
 		for name, value := range settings {
 			if !strings.HasPrefix(name, "SIGILO_") || !strings.Contains(text, value) || strings.Contains(value, "\n") {
 				t.Errorf("%q gave %q=%q", text, name, value)

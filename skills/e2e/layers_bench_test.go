@@ -4,9 +4,7 @@ package e2e
 
 import (
 	"encoding/json"
-	"fmt"
 	"io"
-	"os"
 	"os/exec"
 	"reflect"
 	"slices"
@@ -53,7 +51,7 @@ func BenchmarkValidateLines(b *testing.B) {
 	million := user.Must("sigilo", "generate", "cpf", "-n", "1000000")
 	validate := func(inputs ...io.Reader) (seconds, peakMB float64) {
 		cmd := user.Command("sigilo", "validate")
-		cmd.Stdin = io.MultiReader(append(inputs, atEnd(func() { peakMB = slices.Max(peakMemory(cmd.Process.Pid)) }))...)
+		cmd.Stdin = io.MultiReader(append(inputs, atEnd(func() { peakMB = slices.Max(peakMemory(b, cmd.Process.Pid)) }))...)
 		seconds = timeCommand(b, cmd).wall.Seconds()
 		return seconds, peakMB
 	}
@@ -80,13 +78,8 @@ func BenchmarkIdleMCP(b *testing.B) {
 			b.Fatal(err)
 		}
 		_, _ = session.CallTool(b.Context(), &mcp.CallToolParams{Name: "register_patient", Arguments: json.RawMessage(fulano)}) // the peer has no such tool
-		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", cmd.Process.Pid))
-		_, rest, _ := strings.Cut(string(status), "VmRSS:")
-		var kilobytes float64
-		if _, err := fmt.Sscan(rest, &kilobytes); err != nil {
-			b.Fatal(err)
-		}
-		return kilobytes / 1024
+		now, _ := harness.Memory(b, cmd.Process.Pid)
+		return now
 	}
 	for b.Loop() {
 		b.ReportMetric(resident("sigilo-mcp"), "MB")

@@ -8,9 +8,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -196,7 +196,7 @@ func BenchmarkMaskGigabyte(b *testing.B) {
 					pieces[i] = bytes.NewReader(input.piece)
 				}
 				cmd := harness.Embedded(b).Command("sigilo", "mask")
-				cmd.Stdin = io.MultiReader(append(pieces, atEnd(func() { peaks = peakMemory(cmd.Process.Pid) }))...)
+				cmd.Stdin = io.MultiReader(append(pieces, atEnd(func() { peaks = peakMemory(b, cmd.Process.Pid) }))...)
 				return timeCommand(b, cmd)
 			}
 			var small, large cost
@@ -225,17 +225,14 @@ func (f atEnd) Read([]byte) (int, error) {
 
 // peakMemory returns the most that a running process, and then each of its
 // children, has had resident, in MB.
-func peakMemory(pid int) (peaks []float64) {
-	statuses, _ := filepath.Glob("/proc/[0-9]*/status")
-	for _, relation := range []string{"Pid", "PPid"} {
-		pattern := regexp.MustCompile(`(?s)\n` + relation + `:\t` + strconv.Itoa(pid) + `\n.*\nVmHWM:\s*(\d+) kB`)
-		for _, path := range statuses {
-			status, _ := os.ReadFile(path) // it may have ended
-			if m := pattern.FindSubmatch(status); m != nil {
-				kB, _ := strconv.ParseFloat(string(m[1]), 64)
-				peaks = append(peaks, kB/1024)
-			}
-		}
+func peakMemory(b *testing.B, pid int) []float64 {
+	_, own := harness.Memory(b, pid)
+	peaks := []float64{own}
+	children, _ := exec.Command("pgrep", "-P", strconv.Itoa(pid)).Output() // it fails if there are none
+	for child := range strings.FieldsSeq(string(children)) {
+		pid, _ := strconv.Atoi(child)
+		_, peak := harness.Memory(b, pid)
+		peaks = append(peaks, peak)
 	}
 	return peaks
 }

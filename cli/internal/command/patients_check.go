@@ -2,9 +2,7 @@ package command
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -31,8 +29,8 @@ func checkImport(ctx context.Context, env *console.Env, path string, opts api.Im
 	src := env.Stdin
 	if path != "-" {
 		file, err := os.Open(path)
-		if e, ok := errors.AsType[*fs.PathError](err); ok {
-			return fmt.Errorf("cannot open the file: %w", e.Err) // its name may hold an identifier
+		if err != nil {
+			return fmt.Errorf("cannot open the file: %w", api.WithoutPath(err))
 		}
 		defer file.Close()
 		src = file
@@ -54,7 +52,8 @@ func checkImport(ctx context.Context, env *console.Env, path string, opts api.Im
 	if err != nil {
 		return err
 	}
-	if report.ImportTotals = totals; totals.Rejected > 0 {
+	report.ImportTotals = totals
+	if totals.Rejected > 0 {
 		env.Fail(console.ErrNo)
 	}
 	return env.Print(report, fmt.Sprintf("would create %d, find %d existing and reject %d", totals.Created, totals.Existing, totals.Rejected))

@@ -1,5 +1,5 @@
 // Package console is the CLI's plumbing: it makes a read operation into a
-// command, and sees to output, exit codes and doctor. It knows nothing of the
+// command, and handles output, exit codes and doctor. It knows nothing of the
 // domain, and of the SDK only Reader.
 package console
 

@@ -62,7 +62,7 @@ func bind(cmd *cobra.Command, op *api.Operation, flags map[string]string) (input
 	return inputs
 }
 
-// isPaging reports whether a field is one that [Limit] and the SDK see to.
+// isPaging reports whether a field is one that [Limit] and the SDK set.
 func isPaging(op *api.Operation, f api.Field) bool {
 	_, paged := reflect.New(op.In).Interface().(api.Paged)
 	return paged && slices.ContainsFunc(api.ShapeOf(reflect.TypeFor[api.Paging]()).Fields, func(p api.Field) bool { return p.Name == f.Name })
@@ -70,7 +70,8 @@ func isPaging(op *api.Operation, f api.Field) bool {
 
 func (in *input) addFlag(cmd *cobra.Command, name string) {
 	in.name = "--" + name
-	if flag := cmd.Flags().VarPF(in, name, "", in.usage()); in.field.Shape.Type == api.TypeBoolean {
+	flag := cmd.Flags().VarPF(in, name, "", in.usage())
+	if in.field.Shape.Type == api.TypeBoolean {
 		flag.NoOptDefVal, flag.DefValue = "true", "0" // help shows no default of 0
 	}
 	Choices(cmd, name, in.item().Enum...)

@@ -40,7 +40,8 @@ func (l *Limit) Flags(cmd *cobra.Command) {
 func List[T any](e *Env, limit Limit, fetch func(api.Paging) iter.Seq2[T, error], show func(T) error) error {
 	var paging api.Paging
 	if !limit.All && limit.N > 0 {
-		if paging.Limit = limit.N; !limit.Exact {
+		paging.Limit = limit.N
+		if !limit.Exact {
 			paging.Limit++
 		}
 	}

@@ -116,14 +116,14 @@ func (e *Env) printColumns(columns ...string) error {
 		if i > 0 {
 			_ = e.out.WriteByte('\t')
 		}
-		_, _ = e.out.WriteString(plain(column))
+		_, _ = e.out.WriteString(escapeControls(column))
 	}
 	return e.endLine(e.out.WriteByte('\n'))
 }
 
 // printText keeps a text's tabs and line breaks, and escapes the other controls.
 func (e *Env) printText(text string) error {
-	_, err := e.out.WriteString(plain(text, '\t', '\n', '\r'))
+	_, err := e.out.WriteString(escapeControls(text, '\t', '\n', '\r'))
 	return e.endLine(err)
 }
 
@@ -143,12 +143,12 @@ func (e *Env) endLine(err error) error {
 // Notef writes a line on stderr, after the results so far.
 func (e *Env) Notef(format string, args ...any) {
 	_ = e.out.Flush() // Run reports it
-	fmt.Fprintln(e.Stderr, "sigilo: "+plain(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(e.Stderr, "sigilo: "+escapeControls(fmt.Sprintf(format, args...)))
 }
 
-// plain escapes control characters, so that users' text can neither break a
+// escapeControls escapes control characters, so that users' text can neither break a
 // line in two nor drive the terminal.
-func plain(text string, except ...rune) string {
+func escapeControls(text string, except ...rune) string {
 	unsafe := func(r rune) bool {
 		return (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) && !slices.Contains(except, r)
 	}

@@ -102,7 +102,7 @@ func (e *Env) read(spec Spec, run func(ctx context.Context, in any, args []strin
 
 // Read completes a command that has flags of its own, and performs the given reads.
 func (e *Env) Read(cmd *cobra.Command, run func(ctx context.Context, args []string) error, ops ...*api.Operation) *cobra.Command {
-	performs(cmd, ops...)
+	nameOperations(cmd, ops...)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := e.connect(); err != nil {
 			return err
@@ -112,7 +112,8 @@ func (e *Env) Read(cmd *cobra.Command, run func(ctx context.Context, args []stri
 	return cmd
 }
 
-func performs(cmd *cobra.Command, ops ...*api.Operation) {
+// nameOperations has a command's help list the operations that it performs.
+func nameOperations(cmd *cobra.Command, ops ...*api.Operation) {
 	names := make([]string, len(ops))
 	for i, op := range ops {
 		names[i] = op.Name

@@ -13,7 +13,7 @@ import (
 // addBuiltins adds the commands that need no file in package command.
 func (e *Env) addBuiltins(root *cobra.Command, _ []string) {
 	doctor := e.doctor()
-	performs(doctor, api.GetHealth.Operation)
+	nameOperations(doctor, api.GetHealth.Operation)
 	root.AddCommand(doctor)
 }
 

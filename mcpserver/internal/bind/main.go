@@ -1,7 +1,6 @@
 package bind
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -43,7 +42,8 @@ func Main(ctx context.Context, tools []Tool, args []string, stdin io.ReadCloser,
 	var err error
 	switch {
 	case len(args) == 0:
-		if err = serve(ctx, tools, stdin, stdout); ctx.Err() != nil {
+		err = serve(ctx, tools, stdin, stdout)
+		if ctx.Err() != nil {
 			return 0
 		}
 	case slices.Contains(args, "--help"), slices.Contains(args, "-h"), args[0] == "help":
@@ -55,12 +55,8 @@ func Main(ctx context.Context, tools []Tool, args []string, stdin io.ReadCloser,
 		if result, err = call(ctx, shell, tools, args[1], args[2:], stdin); errors.Is(err, sdk.ErrDryRun) {
 			return 0
 		}
-		var text []byte
 		if err == nil {
-			text, err = marshal(result)
-		}
-		if err == nil {
-			_, err = fmt.Fprintf(stdout, "%s\n", text)
+			err = writeJSON(stdout, result)
 		}
 		if p, ok := result.(Partial); ok && p.Partial() && err == nil {
 			return 1
@@ -99,11 +95,10 @@ func call(ctx context.Context, shell Call, tools []Tool, name string, rest []str
 			return nil, api.Errorf(api.CodeTooLarge, "the arguments are over the limit of %d MiB", maxArguments>>20)
 		}
 	}
-	arguments = bytes.TrimPrefix(arguments, []byte("\ufeff"))
 	if !utf8.Valid(arguments) { // encoding/json would store each accent as U+FFFD
 		return nil, errors.New("the arguments are not UTF-8; convert them, with iconv for example")
 	}
-	result, failure := tools[i].run(ctx, shell, arguments)
+	result, failure := tools[i].run(ctx, shell, api.TrimBOM(arguments))
 	if failure != nil {
 		return nil, failure
 	}

@@ -35,10 +35,11 @@ func (t Tool) answer(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallTo
 	if failure != nil {
 		return &mcp.CallToolResult{IsError: true, Content: []mcp.Content{&mcp.TextContent{Text: failure.Error()}}}, nil
 	}
-	text, err := marshal(result)
-	if err != nil {
+	var line bytes.Buffer
+	if err := writeJSON(&line, result); err != nil {
 		return nil, err
 	}
+	text := bytes.TrimSpace(line.Bytes())
 	answer := &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: string(text)}}}
 	// Some clients show the model only one of the two, so each is whole. The
 	// older revisions take only an object.
@@ -48,11 +49,9 @@ func (t Tool) answer(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallTo
 	return answer, nil
 }
 
-// marshal leaves <, > and & as they are: escaped, each costs a model three tokens.
-func marshal(result any) ([]byte, error) {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
+// writeJSON leaves <, > and & as they are: escaped, each costs a model three tokens.
+func writeJSON(w io.Writer, result any) error {
+	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(result)
-	return bytes.TrimSpace(text.Bytes()), err
+	return encoder.Encode(result)
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -31,10 +30,7 @@ func importPatients(ctx context.Context, call bind.Call, args importArgs) (impor
 	result := importResult{Errors: []api.RowError{}}
 	file, err := open(args.Path, call.FromShell)
 	if err != nil {
-		if e, ok := errors.AsType[*fs.PathError](err); ok {
-			err = e.Err // a file's name may hold an identifier
-		}
-		return result, api.Invalidf("path", "%w", err)
+		return result, api.Invalidf("path", "%w", api.WithoutPath(err))
 	}
 	defer file.Close()
 

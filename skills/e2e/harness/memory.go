@@ -4,16 +4,22 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"testing"
 )
 
-// PeakMemory returns the most that the service has had resident, in MB. Only
-// Linux tells; elsewhere it skips the test.
-func (s *Service) PeakMemory() float64 {
-	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.cmd.Process.Pid))
-	_, peak, _ := strings.Cut(string(status), "VmHWM:")
-	var kiB float64
-	if _, err := fmt.Sscan(peak, &kiB); err != nil {
-		s.Operator.t.Skip("cannot read the service's peak memory from /proc")
+// Memory returns what a process has resident, and the most that it has had, in MB.
+// Only Linux tells; elsewhere it skips the test.
+func Memory(t testing.TB, pid int) (now, peak float64) {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+	_, lines, _ := strings.Cut(string(status), "VmHWM:")
+	if _, err := fmt.Sscanf(lines, "%f kB\nVmRSS: %f kB", &peak, &now); err != nil {
+		t.Skip("cannot read a process's memory from /proc")
 	}
-	return kiB * 1024 / 1e6
+	return now * 1024 / 1e6, peak * 1024 / 1e6
+}
+
+// PeakMemory returns the most that the service has had resident, in MB.
+func (s *Service) PeakMemory() float64 {
+	_, peak := Memory(s.Operator.t, s.cmd.Process.Pid)
+	return peak
 }

@@ -60,7 +60,7 @@ var withOpenAPI = kit{
 		"sdk/api/decode.go", "sdk/api/either.go", "sdk/api/encode.go",
 		"sdk/api/error.go", "sdk/api/members.go", "sdk/api/nullable.go", "sdk/api/outline.go", "sdk/api/place.go",
 		"sdk/api/result.go", "sdk/api/schema.go", "sdk/api/scope.go", "sdk/api/settings.go", "sdk/api/settings_test.go",
-		"sdk/api/shape.go", "sdk/api/text.go", "sdk/api/version.go",
+		"sdk/api/shape.go", "sdk/api/text.go", "sdk/api/userfile.go", "sdk/api/version.go",
 		"cli/internal/atomicfile",
 		"skills/e2e/harness/build.go", "skills/e2e/harness/user.go",
 	},

@@ -140,7 +140,8 @@ func (t team) checkFind() {
 			hits++
 		}
 	}
-	if t.Logf("find has %d of %d in its first five", hits, len(requests)); hits < len(requests)*90/100 {
+	t.Logf("find has %d of %d in its first five", hits, len(requests))
+	if hits < len(requests)*90/100 {
 		t.Error("find has got worse")
 	}
 }

@@ -52,7 +52,8 @@ func (m *merger) followMoves() error {
 			break
 		}
 		from, to := strings.TrimPrefix(change[1], "old/"), strings.TrimPrefix(change[2], "new/")
-		if files[from] = to; !exists(m.new, path.Dir(from)) && path.Base(path.Dir(from)) == path.Base(path.Dir(to)) {
+		files[from] = to
+		if !exists(m.new, path.Dir(from)) && path.Base(path.Dir(from)) == path.Base(path.Dir(to)) {
 			packages[path.Dir(from)] = path.Dir(to)
 		}
 	}

@@ -45,7 +45,8 @@ func (p *plan) toolCost() (cost, listed int) {
 		}
 		onDemand = onDemand || op.choice.As == asOnDemand
 	}
-	if listed = len(tools); onDemand {
+	listed = len(tools)
+	if onDemand {
 		tools = append(tools, p.runners()...)
 	}
 	slices.Sort(tools) // as the MCP server lists them
@@ -142,7 +143,8 @@ func (w *schemaWriter) write(t *goType) {
 	case t.kind == "object" && !slices.Contains(w.inside, t):
 		w.object(t)
 	default:
-		if w.add(`{"type":`, t.kind); t.enum != nil {
+		w.add(`{"type":`, t.kind)
+		if t.enum != nil {
 			w.add(`,"enum":`, t.enum)
 		} else if t.format != "" {
 			w.add(`,"format":`, t.format)
@@ -183,11 +185,13 @@ func (w *schemaWriter) object(t *goType) {
 		if f.description != "" {
 			w.add(strings.Repeat(",", min(len(f.typ.kind), 1))+`"description":`, f.description)
 		}
-		if w.add("}"); f.required {
+		w.add("}")
+		if f.required {
 			required = append(required, f.name)
 		}
 	}
-	if w.add("}"); required != nil {
+	w.add("}")
+	if required != nil {
 		w.add(`,"required":`, required)
 	}
 	w.add(`,"additionalProperties":false`)

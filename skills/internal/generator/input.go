@@ -140,7 +140,8 @@ func (p *plan) makeInput(op *operation) error {
 			continue
 		}
 		f := p.types.field(in.Property, goNames.take(exported(name)), site{op.goName, op.file, true})
-		if f.name = name; name != in.Name {
+		f.name = name
+		if name != in.Name {
 			f.wire = in.Name
 		}
 		inPath := strings.Contains(op.Path, "{"+in.Name+"}")

@@ -43,7 +43,8 @@ func selected(all []*openapi.Operation, only []string) (ops []*operation, err er
 				return ok
 			})
 		}
-		if unused = slices.DeleteFunc(unused, matches); only == nil || slices.ContainsFunc(only, matches) {
+		unused = slices.DeleteFunc(unused, matches)
+		if only == nil || slices.ContainsFunc(only, matches) {
 			ops = append(ops, &operation{Operation: op, doubt: doubt(op), summary: oneLine(op.Summary, 160)})
 		}
 	}

@@ -47,7 +47,8 @@ func exported(name string) string {
 		b.WriteString(map[byte]string{'+': "Plus", '-': "Minus"}[name[0]])
 	}
 	for _, word := range words(name) {
-		if runes := []rune(word); slices.Contains(initialisms, word) {
+		runes := []rune(word)
+		if slices.Contains(initialisms, word) {
 			b.WriteString(strings.ToUpper(word))
 		} else {
 			b.WriteString(string(unicode.ToUpper(runes[0])) + string(runes[1:]))
@@ -70,7 +71,8 @@ func (s scope) take(names ...string) string {
 			s[names[i]] = true
 			return names[i]
 		}
-		if names = []string{fmt.Sprint(last, n)}; strings.ToLower(last) == last {
+		names = []string{fmt.Sprint(last, n)}
+		if strings.ToLower(last) == last {
 			names[0] = fmt.Sprint(last, "_", n)
 		}
 	}

@@ -128,7 +128,8 @@ func (p *plan) makeResult(op *operation) {
 	case op.pages != nil:
 		item := op.pages.item(reply.Schema)
 		op.item = p.types.of(item, site{name: op.goName + "Item", file: op.file}).expr
-		if op.out = "Page[" + op.item + "]"; op.columns == nil {
+		op.out = "Page[" + op.item + "]"
+		if op.columns == nil {
 			op.columns = guessColumns(item)
 		}
 	case reply.Empty:

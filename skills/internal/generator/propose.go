@@ -95,7 +95,8 @@ func guessAuth(schemes []openapi.Scheme) (a auth, note string) {
 			case strings.EqualFold(s.Name, "Authorization"):
 				// Swagger 2.0 has no way to say a prefix, but in the description.
 				prefix := regexp.MustCompile(`(?i)["'\x60](bearer|token|apikey|key)\b|\b(bearer)\b`).FindStringSubmatch(s.Description)
-				if a = (auth{Scheme: "header", Header: s.Name}); prefix != nil {
+				a = (auth{Scheme: "header", Header: s.Name})
+				if prefix != nil {
 					a.Prefix = prefix[1] + prefix[2] + " "
 				}
 				return a, ""

@@ -148,7 +148,8 @@ func fromYAML(y *yaml.Node, done map[*yaml.Node]*node) *node {
 		n.index = map[string]*node{}
 		var merged []*node
 		for i := 0; i+1 < len(y.Content); i += 2 {
-			if value := fromYAML(y.Content[i+1], done); y.Content[i].Tag == "!!merge" {
+			value := fromYAML(y.Content[i+1], done)
+			if y.Content[i].Tag == "!!merge" {
 				merged = append(append(merged, value), value.items()...)
 			} else {
 				n.add(y.Content[i].Value, value)

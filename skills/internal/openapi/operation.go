@@ -217,7 +217,8 @@ func (r *reader) reply(op *node) (reply Reply) {
 		if first := best(mediaTypes); IsJSON(first) {
 			mediaTypes = []string{first}
 		}
-		if reply.Empty, reply.MediaTypes = false, mediaTypes; schema != nil {
+		reply.Empty, reply.MediaTypes = false, mediaTypes
+		if schema != nil {
 			reply.Schema = r.value(schema).Schema
 		}
 		break

@@ -31,7 +31,8 @@ func (r *reader) target(n *node) *node {
 			}
 		}
 	}
-	if r.targets[ref] = found; found == nil {
+	r.targets[ref] = found
+	if found == nil {
 		r.doc.BadRefs = append(r.doc.BadRefs, ref)
 	}
 	return found
@@ -53,7 +54,8 @@ func (r *reader) digest(nodes ...*node) string {
 	sum, seen := sha256.New(), map[*node]bool{}
 	for len(nodes) > 0 {
 		n := nodes[0]
-		if nodes = nodes[1:]; n != nil && !seen[n] {
+		nodes = nodes[1:]
+		if n != nil && !seen[n] {
 			seen[n] = true
 			own := r.outline(n)
 			sum.Write(own.sum)

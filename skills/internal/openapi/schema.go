@@ -79,7 +79,8 @@ func (r *reader) schema(n *node, name string) *Schema {
 		return s
 	}
 	s := &Schema{About: n.str("description")}
-	if r.schemas[n] = s; n.str("$ref") == "" {
+	r.schemas[n] = s
+	if n.str("$ref") == "" {
 		s.Name = name
 	}
 

@@ -55,7 +55,8 @@ func (c *client) decode(ctx context.Context, op *api.Operation, in, out any) err
 	case *api.Bytes:
 		*out = text.Bytes()
 	default:
-		if text.Write(reply.JSON); text.Len() > 0 {
+		text.Write(reply.JSON)
+		if text.Len() > 0 {
 			return unmarshal(op, text.Bytes(), out)
 		}
 	}

@@ -101,7 +101,9 @@ func (w *walk) run(ctx context.Context, yield func(json.RawMessage) bool) error 
 				return nil
 			}
 		}
-		if w.count, w.empty = w.count+len(p.items), w.empty+1; len(p.items) > 0 {
+		w.count += len(p.items)
+		w.empty++
+		if len(p.items) > 0 {
 			w.seen[p.fingerprint()], w.last, w.longest, w.empty = true, p, max(w.longest, len(p.items)), 0
 		}
 

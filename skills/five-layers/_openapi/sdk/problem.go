@@ -87,7 +87,8 @@ func (c *client) explain(ctx context.Context, op *api.Operation, err error) erro
 	if op != probe && (e.Code == api.CodeNotFound || e.Code == api.CodeConflict) && c.leadsElsewhere(ctx) {
 		return c.wrongURL()
 	}
-	if _, secret, _ := strings.Cut(c.opts.Token, ":"); len(c.opts.Token) >= 8 {
+	if len(c.opts.Token) >= 8 {
+		_, secret, _ := strings.Cut(c.opts.Token, ":")
 		e.Detail = strings.NewReplacer(c.opts.Token, "[token]", cmp.Or(secret, c.opts.Token), "[token]").Replace(e.Detail)
 	}
 	words := []rune(strings.Join(strings.FieldsFunc(e.Detail, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " "))

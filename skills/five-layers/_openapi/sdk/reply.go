@@ -48,7 +48,7 @@ func (c *client) refuseWebPage(ctx context.Context, op *api.Operation, resp *htt
 // read keeps a body that is JSON in reply, and returns any other.
 func (c *client) read(ctx context.Context, op *api.Operation, resp *http.Response, reply *Reply) ([]byte, error) {
 	data, err := io.ReadAll(io.LimitReader(resp.Body, maxReply+1))
-	unmarked := bytes.TrimPrefix(data, []byte("\ufeff"))
+	unmarked := api.TrimBOM(data)
 	switch {
 	case err != nil:
 		return nil, c.broken(ctx, err)

@@ -33,7 +33,8 @@ func (c *client) locate(settings api.Settings, scopes []api.Scope) (err error) {
 	if c.base, err = parseURL(o.URL); err != nil {
 		return err
 	}
-	if o.URL = c.base.String(); c.base.Path == "" {
+	o.URL = c.base.String()
+	if c.base.Path == "" {
 		o.URL += api.API.BasePath
 	}
 	if o.HTTPClient == nil {

@@ -4,10 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"maps"
 	"mime"
 	"mime/multipart"
@@ -139,8 +137,8 @@ func (b *body) addFile(f Field, path string) error {
 	if err == nil {
 		file, err = os.Open(path)
 	}
-	if e, ok := errors.AsType[*fs.PathError](err); ok {
-		return Invalidf(f.Name, "must be the path of a file: %w", e.Err)
+	if err != nil {
+		return Invalidf(f.Name, "must be the path of a file: %w", WithoutPath(err))
 	}
 	b.size += int64(b.text.Len()) + info.Size()
 	b.parts, b.files = append(b.parts, strings.NewReader(b.text.String()), file), append(b.files, file)

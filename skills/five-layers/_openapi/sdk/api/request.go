@@ -43,7 +43,8 @@ func (op *Operation) NewRequest(ctx context.Context, baseURL string, in any, pag
 	if err != nil {
 		return nil, Errorf(CodeInvalid, "the path of %s does not make a URL; correct it in the document", op.Name)
 	}
-	if req.Header = r.header; op.Accept != "" && r.header.Get("Accept") == "" {
+	req.Header = r.header
+	if op.Accept != "" && r.header.Get("Accept") == "" {
 		req.Header.Set("Accept", op.Accept)
 	}
 	if op.Body == "" || r.body == nil && op.Method == http.MethodDelete {
@@ -84,7 +85,8 @@ func (r *request) add(g given) error {
 		r.header.Set(f.Wire, text)
 		return err
 	}
-	if text = url.PathEscape(text); f.Style == StyleSegments {
+	text = url.PathEscape(text)
+	if f.Style == StyleSegments {
 		text = strings.ReplaceAll(text, "%2F", "/")
 	}
 	r.path = strings.ReplaceAll(r.path, "{"+f.Wire+"}", text)

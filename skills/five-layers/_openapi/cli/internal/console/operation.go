@@ -39,7 +39,8 @@ func (e *Env) operation(op *api.Operation) *cobra.Command {
 
 	limit, path := Limit{N: DefaultLimit}, ""
 	cmd := e.read(spec, func(ctx context.Context, in any, _ []string) error {
-		switch show := e.replyPrinter(op); {
+		show := e.replyPrinter(op)
+		switch {
 		case op.Pages != nil:
 			return List(e, limit, func(api.Paging) iter.Seq2[json.RawMessage, error] { return e.Reader.Items(ctx, op, in) }, show)
 		case path != "" && path != "-":
