@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -71,6 +72,19 @@ func TestTheDocsLinksAndPathsLeadSomewhere(t *testing.T) {
 				if _, err := os.Stat(filepath.Join(base, m[1])); err != nil {
 					t.Errorf("%s names %s, which does not exist", filepath.Base(path), m[1])
 				}
+			}
+		}
+	}
+}
+
+func TestTheDocsLinkOnlyToHeadingsThatExist(t *testing.T) {
+	t.Parallel()
+	link, punctuation := regexp.MustCompile(`\]\(([^):#]*)#([^)]+)\)`), regexp.MustCompile(`[^\pL\d \n#-]`)
+	for path, text := range pages(t) {
+		for _, m := range link.FindAllStringSubmatch(text, -1) {
+			target, _ := os.ReadFile(filepath.Join(filepath.Dir(path), cmp.Or(m[1], filepath.Base(path)))) // a missing page has no headings
+			if anchors := strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(string(target)), ""), " ", "-"); !strings.Contains(anchors, "#-"+m[2]+"\n") {
+				t.Errorf("%s links to %s#%s, which is no heading", filepath.Base(path), m[1], m[2])
 			}
 		}
 	}

@@ -87,6 +87,6 @@ type watched struct {
 }
 
 func (w watched) Read(p []byte) (int, error) {
-	defer w.idle.add(0)
+	defer w.idle.addPauses(0)
 	return w.ReadCloser.Read(p)
 }
