@@ -78,7 +78,7 @@ func TestKillDuringARotationIsMendedByASecondRun(t *testing.T) {
 		if err := rotation.Start(); err != nil {
 			t.Fatal(err)
 		}
-		harness.Eventually(t, "the new key is written", func() bool { _, err := os.Stat(key); return err == nil })
+		harness.Eventually(t, "the new key is written", func() bool { files, _ := filepath.Glob(key + "*"); return files != nil })
 		_, _ = rotation.Process.Kill(), rotation.Wait()
 		w := startWorkload(t, stale, api.CodeKeyRefused)
 		operator.Must("sigilod", "key", "rotate", "--out", key)

@@ -53,6 +53,19 @@ func TestRotateKey(t *testing.T) {
 	})
 }
 
+func TestARetiredKeyDoesNotComeBack(t *testing.T) {
+	settings := dbtest.SQLite(t)
+	c, first, second := open(t, settings), keyring.Path(settings), filepath.Join(settings.Home, "second")
+	c.register(person{Name: "Ana", CPF: cpf1})
+	staged := must(must(keyring.Load(settings)).Successor(second+".new", true)) // by a rotation that was cut short
+	must(c.RotateKey(c.ctx, registry.Rotation{Out: second}))
+
+	t.Setenv("SIGILO_KEY_FILE", second)
+	c = open(t, settings)
+	c.refused(errOf(c.RotateKey(c.ctx, registry.Rotation{Out: first})), api.CodeInvalid, "a new file")
+	c.equal("the key in use", must(c.CheckKey(c.ctx)), second+", fingerprint "+staged.Fingerprint())
+}
+
 func TestARotationCutShortIsFinishedByAnother(t *testing.T) {
 	settings := dbtest.SQLite(t)
 	c, path := open(t, settings), keyring.Path(settings)

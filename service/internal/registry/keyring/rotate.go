@@ -40,13 +40,21 @@ func (k *Key) Successor(path string, inherit bool) (*Key, error) {
 // Retire moves next into k's file, and returns the name under which k is kept.
 func (k *Key) Retire(next *Key) (string, error) {
 	retired := k.file + ".old-" + k.fingerprint
-	err := os.Link(k.file, retired)
-	if err == nil || errors.Is(err, fs.ErrExist) {
-		err = os.Rename(next.file, k.file)
+	if err := os.Link(k.file, retired); err != nil && !errors.Is(err, fs.ErrExist) {
+		return "", next.cannotMove(k.file, err)
 	}
-	if err != nil {
-		return "", api.Errorf(api.CodeUnavailable, "the database now needs the key in %s, which cannot be moved: %w; put it in place of %s", next.file, err, k.file)
+	return retired, next.MoveTo(k.file)
+}
+
+// MoveTo renames the file of a key that the database now needs.
+func (k *Key) MoveTo(path string) error {
+	if err := os.Rename(k.file, path); err != nil {
+		return k.cannotMove(path, err)
 	}
-	syncFolder(filepath.Dir(k.file))
-	return retired, nil
+	syncFolder(filepath.Dir(path))
+	return nil
+}
+
+func (k *Key) cannotMove(path string, err error) error {
+	return api.Errorf(api.CodeUnavailable, "the database now needs the key in %s, which cannot be moved: %w; put it in place of %s", k.file, err, path)
 }
