@@ -42,6 +42,7 @@ func NewBudget(size int64) *Budget {
 type request struct {
 	*Budget
 	small, large share
+	ended        bool
 }
 
 // A scope is the part of that which is given back together.
@@ -58,8 +59,8 @@ func (b *Budget) Open(ctx context.Context, caller string) (_ context.Context, re
 	if b == nil {
 		return ctx, func() {}
 	}
-	r := &request{b, share{pool: &b.small, caller: caller}, share{pool: &b.large, caller: caller}}
-	return context.WithValue(ctx, key{}, &scope{request: r}), func() { r.release(&r.small.held, &r.large.held) }
+	r := &request{Budget: b, small: share{pool: &b.small, caller: caller}, large: share{pool: &b.large, caller: caller}}
+	return context.WithValue(ctx, key{}, &scope{request: r}), r.end
 }
 
 // Scope returns a context whose reservations are given back by release, or else
@@ -70,7 +71,7 @@ func Scope(ctx context.Context) (_ context.Context, release func()) {
 		return ctx, func() {}
 	}
 	s := &scope{request: outer.request}
-	return context.WithValue(ctx, key{}, s), func() { s.request.release(&s.small, &s.large) }
+	return context.WithValue(ctx, key{}, s), s.release
 }
 
 // Reserve counts bytes as held by the context's request. If there is no room it
@@ -110,6 +111,8 @@ func (s *scope) take(bytes int64) (freed <-chan struct{}, err error) {
 		share, held = &r.small, &s.small
 	}
 	switch {
+	case r.ended: // a goroutine has outlived it, and nothing would give this back
+		return nil, api.Errorf(api.CodeUnavailable, "the request has ended; send it again")
 	case bytes > share.pool.size-share.held:
 		return nil, api.Errorf(api.CodeTooLarge, "this needs more than the %d MB of memory that one request can have; split the input, or have the operator raise SIGILO_MEMORY_MB", share.pool.size>>20)
 	case !share.hasRoom(bytes):
@@ -120,13 +123,25 @@ func (s *scope) take(bytes int64) (freed <-chan struct{}, err error) {
 	return nil, nil
 }
 
-// release gives back two counts, and zeroes them.
-func (r *request) release(small, large *int64) {
+func (s *scope) release() {
+	s.request.mu.Lock()
+	defer s.request.mu.Unlock()
+	if !s.request.ended {
+		s.request.giveBack(s.small, s.large)
+		s.small, s.large = 0, 0
+	}
+}
+
+func (r *request) end() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.small.add(-min(*small, r.small.held)) // which is less once the request has ended
-	r.large.add(-min(*large, r.large.held))
-	*small, *large = 0, 0
+	r.giveBack(r.small.held, r.large.held)
+	r.ended = true
+}
+
+func (r *request) giveBack(small, large int64) {
+	r.small.add(-small)
+	r.large.add(-large)
 	close(r.freed)
 	r.freed = make(chan struct{})
 }

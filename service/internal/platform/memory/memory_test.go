@@ -43,6 +43,7 @@ func TestWhoGetsRoom(t *testing.T) {
 		reserve(inner, t, "in a scope that is not released", 100*mb, "")
 		end()
 		release()
+		reserve(inner, t, "once the request has ended", 100*mb, api.CodeUnavailable)
 		last := open("greedy")
 		reserve(last, t, "all that was given back", 297*mb, "")
 		reserve(last, t, "and no more", mb, api.CodeUnavailable)
