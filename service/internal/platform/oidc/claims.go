@@ -48,8 +48,10 @@ func (c claims) scopes(audience string) (scopes []api.Scope) {
 	return scopes
 }
 
-// personalNumber matches the eleven digits by which some providers know a citizen.
-var personalNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|[\W_])(\d{3}\.?){3}-?\d\d($|[\W_])`) })
+// personalNumber matches the 11 or 15 digits by which some providers know a citizen.
+var personalNumber = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(^|\D)((\d{3}\.?){3}-?\d\d|\d{3}([ .]?\d{4}){3})($|\D)`)
+})
 
 // actor names a subject in the log and the audit. No token of ours has a colon in
 // its name, so neither can pass for the other.

@@ -42,6 +42,7 @@ func TestASubjectsName(t *testing.T) {
 	for subject, want := range map[string]string{
 		"248289761001": "oidc:248289761001", "f81d4fae-7dec-11d0-a765-001234567890": "oidc:f81d",
 		"12345678901": "oidc-hash:", "gov|123.456.789-01": "oidc-hash:", "": "", "a\x00": "",
+		"u12345678901": "oidc-hash:", "123456789012345": "oidc-hash:", "123 4567 8901 2345": "oidc-hash:", "123456789012345678901": "oidc:123",
 	} {
 		if name, err := actor(subject); !strings.HasPrefix(name, want) || (err == nil) != (want != "") {
 			t.Errorf("%q: got %q, %v", subject, name, err)
