@@ -45,9 +45,10 @@ type batch struct {
 	people   []store.Patient
 	lines    []int // of the people
 	rejected []api.RowError
+	moreCNS  int // each takes as much memory as a row
 }
 
-func (b *batch) size() int { return len(b.people) + len(b.rejected) }
+func (b *batch) size() int { return len(b.people) + len(b.rejected) + b.moreCNS }
 
 func (b *batch) add(row roster.Row) {
 	if row.Reject != "" {
@@ -56,6 +57,7 @@ func (b *batch) add(row roster.Row) {
 		b.reject(row.Line, err.Error())
 	} else {
 		b.people, b.lines = append(b.people, person), append(b.lines, row.Line)
+		b.moreCNS += len(row.MoreCNS)
 	}
 }
 
@@ -96,7 +98,8 @@ func inBatches(ctx context.Context, rows iter.Seq2[roster.Row, error], emit func
 		if err != nil {
 			return totals, err
 		}
-		if b.add(row); b.size() == limit {
+		b.add(row)
+		if b.size() >= limit {
 			if err := flush(); err != nil {
 				return totals, err
 			}

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"example.com/sigilo.git/sdk/api"
+	"example.com/sigilo.git/service/internal/platform/database/dbtest"
 )
 
 type importer = func(context.Context, io.Reader, api.ImportOptions, func(api.ImportProgress) error) (api.ImportTotals, error)
@@ -149,4 +150,18 @@ func TestARowMayHaveSeveralCNS(t *testing.T) {
 		c.equal("outcome", []any{totals.Created, lines}, []any{1, []int{3, 4}})
 		c.equal("record", c.records()[1], api.Patient{Name: "Ana", CNS: []string{cns1, cns2}})
 	})
+}
+
+func TestABatchHoldsFewRowsOfManyCNS(t *testing.T) {
+	c := open(t, dbtest.SQLite(t))
+	file := "id,name,birth_date,cpf,cns\n"
+	for _, count := range []int{1000, 1001} {
+		file += "pat_aaaaaaaaaaaaab,Ana,,," + strings.Repeat(cns1Typed+" | ", count-1) + cns1Typed + "\n"
+	}
+	var batches []api.ImportTotals
+	must(c.CheckImport(c.ctx, strings.NewReader(file), api.ImportOptions{}, func(p api.ImportProgress) error {
+		batches = append(batches, p.ImportTotals)
+		return nil
+	}))
+	c.equal("batches", batches, []api.ImportTotals{{Created: 1}, {Created: 1, Rejected: 1}})
 }

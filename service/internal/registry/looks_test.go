@@ -7,6 +7,7 @@ import (
 	"example.com/sigilo.git/sdk/api"
 	"example.com/sigilo.git/service/internal/platform/allowance"
 	"example.com/sigilo.git/service/internal/platform/caller"
+	"example.com/sigilo.git/service/internal/platform/memory"
 )
 
 // as makes the calls that follow a remote caller's.
@@ -72,5 +73,9 @@ func TestExport(t *testing.T) {
 		c.equal("notes, and audit rows with the export's own", []int{len(hidden.Notes), len(hidden.Audit)}, []int{notes, 2 + notes + 2 + 1})
 		revealed := must(c.ExportPatient(c.ctx, api.GetPatientInput{ID: id, Disclosure: api.Disclosure{Reveal: true}}))
 		c.equal("revealed and audited", []any{revealed.Patient.CPF, c.audit(id)[0].Operation}, []any{cpf1, "export"})
+
+		short, end := memory.NewBudget(40<<10).Open(c.ctx, "desk") // room for the notes, and not for the audit
+		defer end()
+		c.refused(errOf(c.ExportPatient(short, api.GetPatientInput{ID: id})), api.CodeTooLarge)
 	})
 }

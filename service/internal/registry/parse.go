@@ -18,6 +18,7 @@ import (
 const (
 	maxNameLength  = 200 // characters
 	firstBirthYear = 1850
+	maxCNSPerRow   = 1000
 )
 
 // parsePerson checks a person's fields, and returns them as they are stored.
@@ -37,13 +38,20 @@ func parsePerson(in api.RegisterPatientInput) (p store.Patient, err error) {
 // parseRow is parsePerson for a row of a sheet, which may have several CNS.
 func parseRow(row roster.Row) (store.Patient, error) {
 	p, err := parsePerson(row.Patient)
-	for _, cns := range row.MoreCNS {
-		if err == nil {
-			cns, err = parseIdentifier("cns", api.KindCNS, cns)
-			p = absorb(p, store.Patient{CNS: nonEmpty(cns)})
-		}
+	if err != nil {
+		return p, err
 	}
-	return p, err
+	if len(row.MoreCNS) >= maxCNSPerRow {
+		return p, api.Invalidf("cns", "has over %d numbers; give only those of this patient", maxCNSPerRow)
+	}
+	for _, text := range row.MoreCNS {
+		cns, err := parseIdentifier("cns", api.KindCNS, text)
+		if err != nil {
+			return p, err
+		}
+		p = absorb(p, store.Patient{CNS: nonEmpty(cns)})
+	}
+	return p, nil
 }
 
 func parseSearch(in api.ListPatientsInput) (s store.Search, err error) {
@@ -85,7 +93,7 @@ func parseName(name string) (string, error) {
 	case strings.ContainsFunc(name, func(r rune) bool { return r == utf8.RuneError || !unicode.IsGraphic(r) }):
 		return "", api.Invalidf("name", "holds a control character or a damaged one; type it again, or check the file's encoding")
 	}
-	return name, nil
+	return strings.Clone(name), nil // or a batch would keep each whole line of a file
 }
 
 func holdsIdentifier(name string) bool {

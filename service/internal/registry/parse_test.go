@@ -2,6 +2,7 @@ package registry
 
 import (
 	"testing"
+	"unsafe"
 
 	"example.com/sigilo.git/sdk/api"
 	"example.com/sigilo.git/service/internal/registry/names"
@@ -24,4 +25,11 @@ func FuzzParsePerson(f *testing.F) {
 			t.Errorf("%+v became %+v, %v", p, again, err)
 		}
 	})
+}
+
+func TestANameDoesNotKeepItsLine(t *testing.T) {
+	line := "Ana;a long column that is not imported"
+	if name, err := parseName(line[:3]); err != nil || unsafe.StringData(name) == unsafe.StringData(line) {
+		t.Errorf("%q shares the line's memory (%v)", name, err)
+	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"example.com/sigilo.git/sdk/api"
 	"example.com/sigilo.git/service/internal/platform/database"
+	"example.com/sigilo.git/service/internal/platform/memory"
 	"example.com/sigilo.git/service/internal/registry/store"
 )
 
@@ -42,11 +43,25 @@ func (r *Registry) ExportPatient(ctx context.Context, in api.GetPatientInput) (o
 		return api.PatientExport{}, err
 	}
 	out.Patient = page.Items[0]
-	for history := (api.ListAuditInput{PatientID: out.Patient.ID, Reads: true}); ; {
-		entries, err := r.ListAudit(ctx, history)
-		out.Audit, history.Cursor = append(out.Audit, entries.Items...), entries.Next
-		if err != nil || entries.Next == "" {
-			return out, err
+	out.Audit, err = r.wholeAudit(ctx, out.Patient.ID)
+	return out, err
+}
+
+// wholeAudit reserves memory as it goes, since every read of a patient adds a row.
+func (r *Registry) wholeAudit(ctx context.Context, id api.ID) (all []api.AuditEntry, err error) {
+	const entryBytes = 400
+	in := api.ListAuditInput{PatientID: id, Reads: true}
+	for {
+		page, err := r.ListAudit(ctx, in)
+		if err != nil {
+			return nil, err
+		}
+		if err := memory.Reserve(ctx, entryBytes*int64(len(page.Items))); err != nil {
+			return nil, err
+		}
+		all, in.Cursor = append(all, page.Items...), page.Next
+		if page.Next == "" {
+			return all, nil
 		}
 	}
 }
