@@ -96,22 +96,29 @@ func (r *Registry) UnmergePatients(ctx context.Context, in api.UnmergePatientsIn
 // of later merges, it is also taken out of what is kept to undo those.
 func withdraw(tx store.Tx, m store.Merge, survivor store.Patient) (store.Patient, error) {
 	given := m.Record
-	if !m.GaveBirthDate {
-		given.BirthDate = ""
-	}
-	for m.Into != survivor.ID {
-		later, err := tx.Merge(m.Into)
+	for {
+		shared, err := tx.CreditBirthDate(m, given.BirthDate, survivor.ID)
 		if err != nil {
 			return survivor, err
 		}
-		passedOn := later.GaveBirthDate && later.Record.BirthDate == given.BirthDate
-		if later.Record = without(later.Record, given); len(later.Record.Identifiers()) == 0 {
+		if !m.GaveBirthDate || shared {
+			given.BirthDate = ""
+		}
+		if m.Into == survivor.ID {
+			break
+		}
+		if m, err = tx.Merge(m.Into); err != nil {
+			return survivor, err
+		}
+		later := m
+		later.Record = without(m.Record, given)
+		if len(later.Record.Identifiers()) == 0 {
 			return survivor, conflict("", "this would leave %s with no cpf or cns; unmerge that one first, and give it one of its own", ref(later.Record).ID)
 		}
 		if err := tx.SaveMerge(later); err != nil {
 			return survivor, err
 		}
-		if m = later; !passedOn {
+		if m.Record.BirthDate != given.BirthDate {
 			given.BirthDate = ""
 		}
 	}

@@ -76,3 +76,25 @@ func TestAChainOfMergesComesApartInAnyOrder(t *testing.T) {
 		}
 	})
 }
+
+func TestABirthDateStaysWhileADuplicateHasIt(t *testing.T) {
+	each(t, func(_ *testing.T, c *clinic) {
+		const date = "1980-02-29"
+		var ids []api.ID
+		for i, cns := range numbers(api.KindCNS, 4) {
+			ids = append(ids, c.register(person{Name: "Ana", CNS: cns, BirthDate: map[int]string{0: date, 1: date}[i]}))
+		}
+		for _, merges := range [][][2]int{{{2, 0}, {2, 1}, {3, 2}}, {{2, 0}, {3, 2}, {3, 1}}} {
+			for first := range 2 {
+				for _, pair := range merges {
+					must(c.merge(ids[pair[0]], ids[pair[1]]))
+				}
+				must(c.unmerge(ids[first]))
+				c.equal("with one left", c.reveal(ids[3]).BirthDate, date)
+				must(c.unmerge(ids[1-first]))
+				must(c.unmerge(ids[2]))
+				c.equal("with none", c.reveal(ids[2]).BirthDate+c.reveal(ids[3]).BirthDate, "")
+			}
+		}
+	})
+}

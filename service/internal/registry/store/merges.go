@@ -43,6 +43,19 @@ func (tx Tx) Merge(duplicate int64) (Merge, error) {
 	return m, err
 }
 
+// CreditBirthDate is for a merge that gave a birth date, and is being undone. It
+// reports whether another duplicate of the same patient has that date too, and from
+// then on counts that one as its giver.
+func (tx Tx) CreditBirthDate(m Merge, date string, survivor int64) (bool, error) {
+	if !m.GaveBirthDate || date == "" {
+		return false, nil
+	}
+	other, err := database.Value[int64](tx.db, `UPDATE merged_patients SET gave_birth_date = TRUE WHERE id = (
+		SELECT min(id) FROM merges JOIN merged_patients ON id = duplicate_id
+		WHERE survivor_id = $1 AND into_id = $2 AND id <> $3 AND birth_date = $4) RETURNING id`, survivor, m.Into, m.Record.ID, date)
+	return other != 0, err
+}
+
 // Detach undoes Redirect. The duplicates that were merged into this one go with it.
 func (tx Tx) Detach(duplicate, survivor int64) error {
 	const family = `WITH RECURSIVE family (id) AS (
