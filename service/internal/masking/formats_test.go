@@ -76,6 +76,8 @@ var samples = map[string]string{
 	"text: terminal colours":                       "cpf=\x1b[33m«12345678900»\x1b[39m \x1b[01;31m\x1b[K«529.982\x1b[m\x1b[K.247-25→[CPF]\x1b[m\x1b[K»\n",
 	"text: quoted-printable":                       "Cart=C3=A3o SUS «700=C2=A00000=C2=A00000=C2=A00006→[CNS]», doc «529.98=\r\n2.247=E2=80=9325→[CPF]=\r\n», ts=2052998224725\r\n",
 	"text: encoded headers":                        "Subject: «=?UTF-8?B?ZG9jIDUyOS45OA==?=\r\n =?utf-8?q?2=2E247-25_j=C3=A1?=→=?UTF-8?B?ZG9jIFtDUEZd?=\r\n =?utf-8?q?_j=C3=A1?=»\r\n",
+	"text: a file's name in pieces":                "attachment;\r\n filename*0*=utf-8''laudo%20«529.98;\r\n filename*1*=2.247-25→[CPF];\r\n filename*1*=».pdf",
+	"text: a quoted name in pieces":                `attachment; name*0="«529"; name*1="98224725→[CPF]"; name*1="»"`,
 	"text: a token":                                "Bearer eyJhbGciOiJub25lIn0.«eyJzdWIiOjUyOTk4MjI0NzI1fQ→eyJzdWIiOiJbQ1BGXSJ9».x /p/«NTI5OTgyMjQ3MjU=→W0NQRl0=» «0x3532393938323234373235→0x5b4350465d»\n",
 	"text: JSON in a log":                          `INFO {"a": «52998224725→"[CPF]"», "b":[1,«52998224725→"[CPF]"»,«12345678909→"[CPF]"»], "c":"{\"d\":«52998224725→\"[CPF]\"»}"}`,
 	"text: an aligned report":                      "Relatório\n\nNOME DA MÃE   PRONTUÁRIO    CPF           CNS\nCONCEIÇÃO     123456797     «123456797»     «700 0000 0000 006→[CNS]»\nAna, a filha  987654321    «12345678900»   -\nBia           987654321        «123456797»  -\n",

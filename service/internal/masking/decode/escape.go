@@ -75,6 +75,10 @@ func (r *reader) readEach(lead byte) {
 			i = max(i+1, r.encodedWord(i))
 			continue
 		}
+		if lead == '=' && r.nextPiece(i) {
+			i++
+			continue
+		}
 		e := r.read(r.text[:i], r.text[i:])
 		if e.end == 0 {
 			i, broken = i+1, true

@@ -86,6 +86,28 @@ func (r *reader) encodedWord(i int) (end int) {
 	return i + end
 }
 
+// pieceName is what RFC 2231 puts between the pieces of a long file name.
+var pieceName = lazy.Regexp(`"?;\s*[\w-]+\*[1-9]\d?\*?$`)
+
+// nextPiece reads the seam in filename*0="529.98"; filename*1="2.247-25", if the =
+// at text[i] is in one.
+func (r *reader) nextPiece(i int) bool {
+	const longest = 48
+	if at(r.text, i-1) != '*' && at(r.text, i-2) != '*' && at(r.text, i-3) != '*' {
+		return false
+	}
+	seam := pieceName().Find(r.text[max(0, i-longest):i])
+	if seam == nil {
+		return false
+	}
+	end := i + 1
+	if at(r.text, end) == '"' {
+		end++
+	}
+	r.found = append(r.found, escape{start: i - len(seam), end: end, layer: characters})
+	return true
+}
+
 // inWord reports whether byte i of a view of encoded words came from within one.
 func (v *view) inWord(i int) bool {
 	start, _ := v.Source(i, i+1)
