@@ -20,7 +20,8 @@ type csvTitles struct {
 	row       [][]byte
 	untitled  int // the columns that the first row leaves out
 	rows      int
-	lacking   int // the cells that the row above was short of
+	lacking   int  // the cells that the row above was short of
+	mayGoOn   bool // the row above ended in a value that a rule removes
 }
 
 // newCSVTitles takes the file's first rows. If the plan asks for nothing, they are
@@ -74,14 +75,25 @@ func (t *csvTitles) lookAhead() {
 func (t *csvTitles) checkWidth() {
 	width := t.Width()
 	isWide := slices.ContainsFunc(t.row[min(width, len(t.row)):], func(cell []byte) bool { return len(cell) > 0 })
-	goesOn := t.lacking > 0 && len(t.row) == t.lacking+1 && len(t.row) < width
-	if t.lacking = width - len(t.row); len(t.row) == 1 && len(t.row[0]) == 0 {
+	goesOn := len(t.row) < width && (t.lacking > 0 && len(t.row) == t.lacking+1 || t.mayGoOn && t.keepsAValue())
+	t.lacking = width - len(t.row)
+	if len(t.row) == 1 && len(t.row[0]) == 0 {
 		t.lacking = 0
 	}
+	t.mayGoOn = len(t.row) == width && len(t.row[width-1]) > 0 && t.Column(width-1).Rule().Removes()
 	if (isWide || goesOn) && t.in.Job().Plan.Removes() {
 		t.in.Fail(api.Errorf(api.CodeUnreadable,
-			"row %d does not line up with its titles, so the rules could miss a value; quote the cells that hold a separator or a line break", t.rows))
+			"row %d does not line up with its titles, so the rules could miss a value; give it one cell for each title, and quote those that hold a separator or a line break", t.rows))
 	}
+}
+
+func (t *csvTitles) keepsAValue() bool {
+	for i, cell := range t.row {
+		if len(cell) > 0 && !t.Column(i).Rule().Removes() {
+			return true
+		}
+	}
+	return false
 }
 
 // take is given the next cell, as it stands and trimmed. It applies the column's rule

@@ -55,6 +55,8 @@ type sqlReader struct {
 	listed        bool // the list of columns has gone by
 	inRows        bool // VALUES has
 	pastRows      bool // and its rows too
+	overriding    bool // pg_dump's OVERRIDING SYSTEM VALUE has begun, whose words mean nothing here
+	fromStdin     bool // its rows are below it
 }
 
 var (
@@ -63,6 +65,8 @@ var (
 	dollarQuote = lazy.Regexp(`^\$(?:[A-Za-z_]\w*)?\$`)
 	sqlNumber   = lazy.Regexp(`^\d+(?:\.\d*)?(?:[eE][-+]?\d+)?`)
 )
+
+func startsDollarQuote(text []byte) bool { return dollarQuote().Match(text[:min(len(text), 64)]) }
 
 func readSQL(in *stream.Stream, head []byte) {
 	const longestWord = 2 * maxSQLWord
@@ -90,7 +94,7 @@ func readSQL(in *stream.Stream, head []byte) {
 		case bytes.HasPrefix(rest, []byte("/*")):
 			readEnclosed(in, 2, []byte("*/"), r.value.TakeAs)
 			r.value.End()
-		case b == '$' && dollarQuote().Match(rest[:min(len(rest), 64)]):
+		case b == '$' && startsDollarQuote(rest):
 			tag := slices.Clone(dollarQuote().Find(rest))
 			r.value.Named = r.named()
 			readEnclosed(in, len(tag), tag, r.value.TakeAs)
@@ -156,13 +160,17 @@ func (r *sqlReader) learn(word []byte) {
 		return
 	}
 	lower := bytes.ToLower(word)
+	if r.inRows && r.depth == 0 && string(lower) == "insert" { // the last one had no semicolon
+		r.endStatement()
+	}
+	isValues := string(lower) == "values" || string(lower) == "value"
 	if r.verb == "create" && r.depth == 1 && r.column < len(r.columns) {
 		r.columns[r.column].declare(string(lower), string(r.last))
 	}
 	if r.last = append(r.last[:0], lower...); r.plan.Active() && !isComparison(string(lower)) {
 		r.subject = lower
 	}
-	switch isValues := string(r.last) == "values" || string(r.last) == "value"; {
+	switch {
 	case r.verb == "":
 		r.verb = string(r.last)
 	case r.inRows:
@@ -171,11 +179,15 @@ func (r *sqlReader) learn(word []byte) {
 		if r.table == "" && string(r.last) != "from" && string(r.last) != "only" {
 			r.table = string(r.last)
 		}
+	case r.verb == "copy" && string(r.last) == "stdin":
+		r.fromStdin = true
+	case r.depth == 0 && string(r.last) == "overriding", r.overriding && string(r.last) != "values":
+		r.overriding = true
 	case r.depth == 0 && isValues:
 		if r.inRows = true; !r.listed {
 			r.columns = r.tables[r.table]
 		}
-	case r.depth == 0 && !r.listed && string(r.last) != "from" && string(r.last) != "stdin":
+	case r.depth == 0 && !r.listed && string(r.last) != "from":
 		r.table = string(r.last)
 		r.isTable = r.isTable || r.table == "table" || r.table == "into"
 	case r.depth == 1 && !r.listed && (r.isTable && r.verb != "alter" || r.verb == "copy") && r.column == len(r.columns) && r.column < maxTitles: // an item's first word is its name
@@ -214,6 +226,8 @@ func (r *sqlReader) endStatement() {
 			r.columns = r.tables[r.table]
 		}
 		r.readCopied()
+	case r.fromStdin && r.plan.Any():
+		r.refuse("a COPY with options")
 	}
 	*r = sqlReader{in: r.in, plan: r.plan, value: r.value, name: r.name, isMySQL: r.isMySQL, tables: r.tables, listedAs: r.listedAs, last: r.last[:0]}
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 
+	"example.com/sigilo.git/sdk/api"
 	"example.com/sigilo.git/service/internal/masking/document/column"
 	"example.com/sigilo.git/service/internal/masking/document/stream"
 )
@@ -103,9 +104,13 @@ func isComparison(word string) bool {
 // takeRuled reads the next value, if a rule takes the place of its search. In a row
 // that is a whole item, such as E'a' || 'b' or -1::int. Elsewhere it is one literal.
 func (r *sqlReader) takeRuled(first byte) bool {
-	isLiteral := first == '\'' || first == '"' && r.isMySQL || '0' <= first && first <= '9'
+	isLiteral := first == '\'' || first == '"' && r.isMySQL || '0' <= first && first <= '9' ||
+		first == '$' && startsDollarQuote(r.in.Peek(0))
 	if first <= ' ' || first == ',' || first == ')' || !r.inRow() && !isLiteral {
 		return false
+	}
+	if !r.inRows && (r.verb == "insert" || r.verb == "replace" || r.verb == "merge") {
+		r.refuse("values that are inserted without VALUES")
 	}
 	c := r.columnOfNext()
 	if !c.Ruled() {
@@ -134,6 +139,14 @@ func (r *sqlReader) takeRuled(first byte) bool {
 	return true
 }
 
+// refuse ends the reading at values whose columns cannot be told, if a rule may be
+// meant to remove them.
+func (r *sqlReader) refuse(what string) {
+	if r.plan.Removes() {
+		r.in.Fail(api.Errorf(api.CodeUnreadable, "column rules do not reach %s; load the script, and mask a dump of the database", what))
+	}
+}
+
 func (c sqlColumn) firstDay() string {
 	if c.isDate {
 		return "-01-01"
@@ -157,7 +170,7 @@ func (r *sqlReader) readItem() (text []byte, quoted bool) {
 		case b == '\'' || b == '"' && r.isMySQL:
 			quoted = true
 			readQuoted(in, b, r.isMySQL || bytes.HasSuffix(bytes.ToLower(bare), []byte("e")), add)
-		case b == '$' && dollarQuote().Match(rest[:min(len(rest), 64)]):
+		case b == '$' && startsDollarQuote(rest):
 			tag := slices.Clone(dollarQuote().Find(rest))
 			quoted = true
 			readEnclosed(in, len(tag), tag, add)

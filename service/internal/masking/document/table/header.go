@@ -24,6 +24,7 @@ type Header struct {
 	row     int  // the number of those that were not blank
 	since   int  // the last header
 	isTitle bool // the current row is a header
+	isGuess bool // but may as well be the first row of a table that has none
 	isApart bool // the row above was blank, or one cell
 
 	isForm bool             // its titles are each to the left of a value, and head no columns
@@ -132,7 +133,7 @@ func (h *Header) Row(row [][]byte) {
 	}
 	if h.since++; (!h.isForm || e.known >= 3) && h.isHeader(e) {
 		h.set(row, e.known > 0)
-		h.isTitle = e.known > 0 || h.row == h.plain
+		h.isTitle, h.isGuess = e.known > 0 || h.row == h.plain, e.given == 0 && e.known < 2
 	} else if h.plan.Wanted() != 0 {
 		h.label(row)
 	}
@@ -143,7 +144,7 @@ func (h *Header) Row(row [][]byte) {
 func (h *Header) Titles(row [][]byte) {
 	h.since++
 	h.set(row, true)
-	h.isTitle = true
+	h.isTitle, h.isGuess = true, false
 }
 
 func (h *Header) set(row [][]byte, sure bool) {
@@ -187,10 +188,20 @@ func (h *Header) Width() int { return len(h.titles) }
 // Found reports whether the table has had a header.
 func (h *Header) Found() bool { return h.filled > 0 }
 
+// mayHideValue reports whether a cell of the header may be a value that a rule is to
+// remove. It then gets the rule: better a title lost than a name kept.
+func (h *Header) mayHideValue(i int) bool {
+	if !h.isGuess || i >= len(h.titles) || !h.columns[i].Rule().Removes() {
+		return false
+	}
+	title := h.plan.Look(h.titles[i])
+	return !title.Known && title.Role.Kinds == 0
+}
+
 // Column returns the column of a cell in the current row. It is nil for a title.
 // Cells above the header, or past its end, are in columns without a title.
 func (h *Header) Column(i int) *column.Column {
-	if h.isTitle || i < 0 {
+	if i < 0 || h.isTitle && !h.mayHideValue(i) {
 		return nil
 	}
 	i = min(i, maxColumns)
