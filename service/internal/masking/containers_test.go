@@ -159,6 +159,20 @@ func TestMailAttachments(t *testing.T) {
 	}
 }
 
+func TestAnAttachmentKeepsItsEncodedName(t *testing.T) {
+	for name, want := range map[string]string{
+		"filename*=utf-8''52998224725.txt":                                        "[CPF].txt",
+		"filename*0*=utf-8''m%C3%A3e%20529.98;\r\n filename*1*=2.247-25%20ok.txt": "mãe [CPF] ok.txt",
+	} {
+		output, _ := masked(t, mailWith("Content-Disposition: attachment; "+name+"\r\n\r\nnada"), api.MaskOptions{})
+		_, header, _ := strings.Cut(output, "Content-Disposition: ")
+		header, _, _ = strings.Cut(header, "\r\n\r\n")
+		if _, got, err := mime.ParseMediaType(header); got["filename"] != want {
+			t.Errorf("%q gives %q, %v; want %q", header, got, err, want)
+		}
+	}
+}
+
 // dbfOf builds a table. A field is "NAME TYPE WIDTH", and a record starts with its mark.
 func dbfOf(codePage byte, fields []string, records ...string) string {
 	header, width := make([]byte, 32), 1

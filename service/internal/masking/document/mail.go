@@ -7,11 +7,14 @@ import (
 	"fmt"
 	"io"
 	"mime/quotedprintable"
+	"net/url"
 	"slices"
+	"strings"
 
 	"example.com/sigilo.git/sdk/api"
 	"example.com/sigilo.git/service/internal/masking/document/sniff"
 	"example.com/sigilo.git/service/internal/masking/document/stream"
+	"example.com/sigilo.git/service/internal/masking/find"
 	"example.com/sigilo.git/service/internal/masking/lazy"
 	"example.com/sigilo.git/service/internal/platform/memory"
 )
@@ -22,12 +25,13 @@ const (
 )
 
 var (
-	startsMail   = lazy.Regexp(`^(?:From .*\r?\n)?[\w-]+:.*\r?\n(?:(?:[\w-]+:|[ \t]).*\r?\n)+`)
-	hasParts     = lazy.Regexp(`(?im)^(?:Content-Type:\s*multipart/|Content-Transfer-Encoding:\s*base64)`)
-	mailBoundary = lazy.Regexp(`(?i)\bboundary\s*=\s*(?:"([^"\r\n]+)"|([^\s;]+))`)
-	mailEncoding = lazy.Regexp(`(?im)^Content-Transfer-Encoding:\s*([\w-]+)`)
-	namesFile    = lazy.Regexp(`(?i)[\s;](?:file)?name[*\d]*\s*=|Content-Disposition:\s*attachment`)
-	holdsParts   = lazy.Regexp(`(?im)^Content-Type:\s*(?:multipart|message)/`)
+	startsMail    = lazy.Regexp(`^(?:From .*\r?\n)?[\w-]+:.*\r?\n(?:(?:[\w-]+:|[ \t]).*\r?\n)+`)
+	hasParts      = lazy.Regexp(`(?im)^(?:Content-Type:\s*multipart/|Content-Transfer-Encoding:\s*base64)`)
+	mailBoundary  = lazy.Regexp(`(?i)\bboundary\s*=\s*(?:"([^"\r\n]+)"|([^\s;]+))`)
+	mailEncoding  = lazy.Regexp(`(?im)^Content-Transfer-Encoding:\s*([\w-]+)`)
+	namesFile     = lazy.Regexp(`(?i)[\s;](?:file)?name[*\d]*\s*=|Content-Disposition:\s*attachment`)
+	inEncodedName = lazy.Regexp(`(?i)name\*(?:\d+\*)?=[^;\r\n]*$`)
+	holdsParts    = lazy.Regexp(`(?im)^Content-Type:\s*(?:multipart|message)/`)
 )
 
 // isMail reports whether a text is a mail or a mailbox with attachments.
@@ -49,7 +53,7 @@ type mailReader struct {
 
 func (f file) readMail(ctx context.Context, in *stream.Stream) {
 	r := &mailReader{file: f, in: in, prose: in.NewValue(), boundaries: map[string]bool{}}
-	in.OwnBase64 = true
+	in.OwnBase64, r.prose.Spell = true, r.spell
 	var header []byte
 	inHeader := true
 	for line := r.peekLine(); len(line) > 0; line = r.peekLine() {
@@ -69,6 +73,18 @@ func (f file) readMail(ctx context.Context, in *stream.Stream) {
 	}
 	r.prose.End()
 	r.checkRecent()
+}
+
+// spell percent-encodes a placeholder in a file's name that is encoded so. A bracket
+// there would cost the attachment its name.
+func (r *mailReader) spell(dst, text []byte, m find.Match) ([]byte, error) {
+	const longestName = 1024
+	before := text[max(0, m.Start-longestName):m.Start]
+	if !bytes.Contains(before, []byte("*=")) || !inEncodedName().Match(before) {
+		return r.job.Placeholder(dst, text, m)
+	}
+	placeholder, err := r.job.Placeholder(nil, text, m)
+	return append(dst, strings.ReplaceAll(url.QueryEscape(string(placeholder)), "+", "%20")...), err
 }
 
 func (r *mailReader) peekLine() []byte {
