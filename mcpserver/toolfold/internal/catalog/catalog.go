@@ -14,6 +14,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"example.com/sigilo.git/mcpserver/toolfold/internal/jsontree"
 )
 
 // Server is one server's tools, in the order sent.
@@ -109,11 +111,11 @@ func (t Tool) NeedsTasks() bool {
 // Hash identifies the description, schemas and annotations, whatever their key
 // order, spacing and escapes. Locks store it, so it must never change.
 func (t Tool) Hash() string {
-	b := appendString([]byte("["), t.Description)
+	b := jsontree.AppendString([]byte("["), t.Description)
 	for _, part := range []json.RawMessage{t.InputSchema, t.OutputSchema, t.Annotations} {
-		v := parse(part)
-		sortKeys(v)
-		b = appendValue(append(b, ','), v)
+		v := jsontree.Parse(part)
+		v.SortKeys()
+		b = v.Append(append(b, ','))
 	}
 	sum := sha256.Sum256(append(b, ']'))
 	return "sha256:" + hex.EncodeToString(sum[:])
@@ -127,10 +129,10 @@ func Definitions(tools []Tool) string {
 		if i > 0 {
 			b = append(b, ',')
 		}
-		b = appendString(append(b, `{"name":`...), t.Name)
-		b = appendString(append(b, `,"description":`...), t.Description)
+		b = jsontree.AppendString(append(b, `{"name":`...), t.Name)
+		b = jsontree.AppendString(append(b, `,"description":`...), t.Description)
 		if t.InputSchema != nil {
-			b = appendValue(append(b, `,"input_schema":`...), parse(t.InputSchema))
+			b = jsontree.Parse(t.InputSchema).Append(append(b, `,"input_schema":`...))
 		}
 		b = append(b, '}')
 	}

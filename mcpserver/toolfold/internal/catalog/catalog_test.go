@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"example.com/sigilo.git/mcpserver/toolfold/internal/jsontree"
 )
 
 func tool(t *testing.T, raw string) Tool {
@@ -96,7 +98,7 @@ func FuzzParse(f *testing.F) {
 		for i, s := range servers {
 			for j, tool := range s.Tools {
 				tool.Unportable()
-				if tool.InputSchema != nil && parse(tool.InputSchema).Kind() == 'n' {
+				if tool.InputSchema != nil && jsontree.Parse(tool.InputSchema) == nil {
 					t.Errorf("the hash would miss the schema %s", tool.InputSchema)
 				}
 				if again[i].Tools[j].Hash() != tool.Hash() {

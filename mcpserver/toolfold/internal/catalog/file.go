@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"example.com/sigilo.git/mcpserver/toolfold/internal/jsontree"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/textfile"
 )
 
@@ -53,19 +54,19 @@ func Parse(data []byte, name string) ([]Server, error) {
 		s, err := cmp.Or(file.Result, &file.savedServer).parse(name)
 		return []Server{s}, err
 	}
-	entries, err := textfile.Members(file.Servers)
-	if err != nil {
+	entries := jsontree.Parse(file.Servers)
+	if entries.Type() != "object" {
 		return nil, errShape
 	}
-	servers := make([]Server, len(entries))
+	servers := make([]Server, len(entries.Members()))
 	seen := map[string]bool{}
-	for i, entry := range entries {
+	for i, entry := range entries.Members() {
 		if seen[entry.Key] {
 			return nil, fmt.Errorf("the server %q is there twice: rename or remove one", entry.Key)
 		}
 		seen[entry.Key] = true
 		var saved savedServer
-		if json.Unmarshal(entry.Value, &saved) != nil {
+		if json.Unmarshal(entry.Value.Raw(), &saved) != nil {
 			return nil, fmt.Errorf("server %q: %w", entry.Key, errShape)
 		}
 		if servers[i], err = saved.parse(entry.Key); err != nil {
@@ -96,9 +97,9 @@ func Marshal(servers []Server) ([]byte, error) {
 		if i > 0 {
 			b.WriteByte(',')
 		}
-		fmt.Fprintf(b, "%s:{", appendString(nil, s.Name))
+		fmt.Fprintf(b, "%s:{", jsontree.AppendString(nil, s.Name))
 		if s.Instructions != "" {
-			fmt.Fprintf(b, `"instructions":%s,`, appendString(nil, s.Instructions))
+			fmt.Fprintf(b, `"instructions":%s,`, jsontree.AppendString(nil, s.Instructions))
 		}
 		extras, err := json.Marshal(s.Extras)
 		if err != nil {

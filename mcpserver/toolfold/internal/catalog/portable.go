@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/tailscale/hujson"
+	"example.com/sigilo.git/mcpserver/toolfold/internal/jsontree"
 )
 
 const (
@@ -28,29 +28,19 @@ func (t Tool) Unportable() []string {
 	note(!portableName.MatchString(t.Name), "a name outside A-Za-z0-9_-")
 	note(len(t.ClientName()) > maxClientName, "a name over 63 characters with its prefix")
 
-	root := parse(t.InputSchema)
-	note(text(member(root, "type")) != "object", `a schema that is not "type":"object"`)
-	for _, p := range members(member(root, "properties")) {
-		note(!portableParameter.MatchString(key(p)) || len(key(p)) > maxParameterName, "a parameter name that is too long or outside A-Za-z0-9_.-")
+	root := jsontree.Parse(t.InputSchema)
+	note(root.First("type").Text() != "object", `a schema that is not "type":"object"`)
+	for _, p := range root.First("properties").Members() {
+		note(!portableParameter.MatchString(p.Key) || len(p.Key) > maxParameterName, "a parameter name that is too long or outside A-Za-z0-9_.-")
 	}
 	dropUnusedDefs(root) // reported as waste
-	eachSchema(root, func(o *hujson.Object) {
+	eachSchema(root, func(o *jsontree.Value) {
 		for _, keyword := range []string{"$ref", "anyOf", "oneOf", "allOf"} {
-			note(member(o, keyword) != nil, keyword)
+			note(o.First(keyword) != nil, keyword)
 		}
-		kind := member(o, "type")
-		note(kind != nil && kind.Kind() == '[', "a list of types")
-		note(text(kind) == "array" && member(o, "items") == nil, "an array without items")
+		kind := o.First("type")
+		note(kind.Type() == "array", "a list of types")
+		note(kind.Text() == "array" && o.First("items") == nil, "an array without items")
 	})
 	return faults
-}
-
-// member is the value of an object's key, or nil.
-func member(n node, name string) node {
-	for _, m := range members(n) {
-		if key(m) == name {
-			return m.Value.Value
-		}
-	}
-	return nil
 }

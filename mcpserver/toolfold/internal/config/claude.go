@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"example.com/sigilo.git/mcpserver/toolfold/internal/jsontree"
 )
 
 const (
@@ -199,13 +201,14 @@ func (r *reader) declarePlugin(f file, root string) {
 	paths := []string{filepath.Join(root, ".mcp.json")}
 	f.path = filepath.Join(root, ".claude-plugin", "plugin.json")
 	if manifest, ok := r.tryOpen(f); ok {
-		var items []json.RawMessage
-		if json.Unmarshal(manifest.get("mcpServers"), &items) != nil {
-			items = []json.RawMessage{manifest.get("mcpServers")}
+		servers := manifest.First("mcpServers")
+		items := servers.Items()
+		if servers.Type() == "object" || servers.Type() == "string" {
+			items = []*jsontree.Value{servers}
 		}
 		for _, item := range items {
 			var path string
-			if json.Unmarshal(item, &path) == nil {
+			if json.Unmarshal(item.Raw(), &path) == nil {
 				paths = union(paths, []string{filepath.Join(root, path)})
 			} else {
 				r.report(f.path, r.declare(manifest.part(item)))

@@ -166,12 +166,9 @@ func ClientSetup(name string) (*Setup, error) {
 	if s.User.empty() && s.Here.empty() && len(s.Here.Off) == 0 {
 		return nil, c.errEmpty()
 	}
-	var known map[string]json.RawMessage
-	if d, err := open(file{path: s.File}); err == nil {
-		_ = json.Unmarshal(d.get("projects"), &known) // Only Claude Code and Codex keep them.
-	}
-	for dir := range known {
-		if dir = filepath.Clean(dir); filepath.IsAbs(dir) && exists(dir) && !sameFile(ProjectOf(dir), ProjectOf(Here())) {
+	d, _ := open(file{path: s.File})                        // Without the file, no other project is known.
+	for _, project := range d.First("projects").Members() { // Only Claude Code and Codex keep them.
+		if dir := filepath.Clean(project.Key); filepath.IsAbs(dir) && exists(dir) && !sameFile(ProjectOf(dir), ProjectOf(Here())) {
 			s.Others[dir] = c.read(dir, true)
 		}
 	}
@@ -233,7 +230,7 @@ func (r *reader) report(path string, err error) {
 
 // decode reads a client's settings. Unlike the library's, its error quotes no value.
 func (d document) decode(into any) error {
-	err := json.Unmarshal(d.text, into)
+	err := json.Unmarshal(d.Raw(), into)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return fmt.Errorf("%s: %q has the wrong type, so its restrictions are not all known", d.path, wrong.Field)
 	}

@@ -8,9 +8,11 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"example.com/sigilo.git/mcpserver/toolfold/internal/home"
+	"example.com/sigilo.git/mcpserver/toolfold/internal/jsontree"
 )
 
 // The name of toolfold's own config, as a file and as a Config.
@@ -75,7 +77,7 @@ type ownKeys struct {
 
 func (r *reader) addOwn(d document) error {
 	var keys ownKeys
-	if json.Unmarshal(d.text, &keys) != nil {
+	if json.Unmarshal(d.Raw(), &keys) != nil {
 		return fmt.Errorf(`%s: "inherit" must be true or false`, d.path)
 	}
 	inherits := keys.Inherit && !sameFile(d.path, usersOwn().path)
@@ -83,7 +85,7 @@ func (r *reader) addOwn(d document) error {
 		d.scope = cmp.Or(d.scope, r.project)
 	}
 	if keys.Servers != nil || inherits {
-		for _, key := range strayKeys[ownKeys](d.text) {
+		for _, key := range strayKeys[ownKeys](d.Raw()) {
 			r.warnf("%s has the unknown key %q, which toolfold ignores", d.path, key)
 		}
 	}
@@ -129,33 +131,26 @@ var copilotKeys = regexp.MustCompile(`"tools"\s*:|"type"\s*:\s*"local"`)
 // authorOf tells whose file d is, where that changes how it is read.
 func authorOf(d document) (client, bool) {
 	var name string
-	switch base, mcp := filepath.Base(d.path), d.part(d.get("mcp")); {
+	base, mcp := filepath.Base(d.path), d.First("mcp")
+	hasType := func(entry jsontree.Member) bool { return entry.Value.First("type") != nil }
+	switch {
 	case d.dialect == literal:
 		name = "codex"
-	case d.get("context_servers") != nil:
+	case d.First("context_servers") != nil:
 		name = "zed"
-	case strings.HasPrefix(base, "opencode."), mcp.get("servers") == nil && hasTypedEntry(mcp):
+	case strings.HasPrefix(base, "opencode."), mcp.First("servers") == nil && slices.ContainsFunc(mcp.Members(), hasType):
 		name = "opencode"
 	case base == "claude_desktop_config.json":
 		name = "claude-desktop"
 	case base == "settings.json" && filepath.Base(filepath.Dir(d.path)) != ".vscode":
 		name = "gemini"
-	case strings.HasSuffix(base, "mcp-config.json") && copilotKeys.Match(d.text):
+	case strings.HasSuffix(base, "mcp-config.json") && copilotKeys.Match(d.Raw()):
 		name = "copilot"
 	case base == ".claude.json":
 		return client{dialect: braces}, true
 	}
 	c, err := clientNamed(name)
 	return c, err == nil
-}
-
-func hasTypedEntry(section document) bool {
-	for _, m := range section.members {
-		if section.part(m.Value).get("type") != nil {
-			return true
-		}
-	}
-	return false
 }
 
 // locate returns the nearest project's file, then the user's, where they exist.

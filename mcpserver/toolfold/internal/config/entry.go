@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/sigilo.git/mcpserver/toolfold/internal/textfile"
+	"example.com/sigilo.git/mcpserver/toolfold/internal/jsontree"
 )
 
 // entry is a server as written, with every client's spelling of each field.
@@ -175,13 +175,12 @@ var harmless = strings.Fields(`description name note comment icon version galler
 // strayKeys lists the keys of an object that are neither fields of T, nor
 // harmless, nor comments.
 func strayKeys[T any](object json.RawMessage) (stray []string) {
-	members, _ := textfile.Members(object)
 	known := slices.Clone(harmless)
 	for _, field := range reflect.VisibleFields(reflect.TypeFor[T]()) {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 		known = append(known, name)
 	}
-	for _, m := range members {
+	for _, m := range jsontree.Parse(object).Members() {
 		isComment := strings.IndexAny(m.Key, "/_$#") == 0
 		if !isComment && !slices.ContainsFunc(known, func(name string) bool { return strings.EqualFold(name, m.Key) }) {
 			stray = append(stray, m.Key)

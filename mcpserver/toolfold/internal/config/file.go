@@ -13,6 +13,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"example.com/sigilo.git/mcpserver/toolfold/internal/jsontree"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/textfile"
 )
 
@@ -64,11 +65,10 @@ func (r *reader) warnf(format string, args ...any) {
 	r.Warnings = append(r.Warnings, fmt.Sprintf(format, args...))
 }
 
-// A document is a file's text as standard JSON.
+// A document is a file's JSON, or a part of it.
 type document struct {
 	file
-	text    []byte
-	members []textfile.Member
+	*jsontree.Value
 }
 
 var errNoServers = errors.New(`it has no "mcpServers", "servers" or "mcp_servers" key`)
@@ -83,44 +83,32 @@ func open(f file) (document, error) {
 	if f.found {
 		f.distrust = checkTrust(f.path, text)
 	}
-	d := document{file: f}
 	switch {
 	case isTOML(f.path, text):
-		d.dialect = literal
-		d.text, err = fromTOML(text)
+		f.dialect = literal
+		text, err = fromTOML(text)
 	case len(bytes.TrimSpace(text)) == 0:
 		err = errNoServers
 	default:
-		d.text, err = textfile.JSON(text)
-	}
-	if err == nil {
-		d.members, err = textfile.Members(d.text)
+		text, err = textfile.JSON(text)
 	}
 	if err != nil {
 		return document{}, fmt.Errorf("%s: %w", f.path, err)
 	}
+	d := document{f, jsontree.Parse(text)}
+	if d.Type() != "object" {
+		return document{}, fmt.Errorf("%s: not a JSON object", f.path)
+	}
 	return d, nil
 }
 
-func (d document) get(key string) json.RawMessage {
-	if i := slices.IndexFunc(d.members, func(m textfile.Member) bool { return m.Key == key }); i >= 0 {
-		return d.members[i].Value
-	}
-	return nil
-}
-
-// part returns an object within d as a document, which is empty if it is no object.
-func (d document) part(object json.RawMessage) document {
-	d.text = object
-	d.members, _ = textfile.Members(object)
-	return d
-}
+// part returns a value within d as a document.
+func (d document) part(v *jsontree.Value) document { return document{d.file, v} }
 
 // projects returns the entries under "projects" for the reader's folders. Both
 // ~/.claude.json and toolfold.json keep a user's private settings for a project there.
 func (r *reader) projects(d document) (parts []document) {
-	var all map[string]json.RawMessage
-	_ = json.Unmarshal(d.get("projects"), &all) // Most files have none.
+	all := d.First("projects")
 	if all == nil || r.dirs == nil {
 		return nil
 	}
@@ -135,11 +123,11 @@ func (r *reader) projects(d document) (parts []document) {
 	for i, dir := range dirs {
 		resolved, _ := filepath.EvalSymlinks(dir)
 		for _, key := range []string{dir, filepath.ToSlash(dir), resolved} {
-			if all[key] == nil {
+			if all.Get(key) == nil {
 				continue
 			}
-			part := d.part(all[key])
-			if part.file = d.in(dir); d.own {
+			part := document{d.in(dir), all.Get(key)}
+			if d.own {
 				part.layered, part.lockDir, part.onlyLimits = true, dir, i >= len(r.dirs)
 			}
 			parts = append(parts, part)
@@ -161,7 +149,7 @@ func (r *reader) add(d document) error {
 			return fmt.Errorf("%s: %w", d.path, found)
 		}
 	}
-	if err != nil && d.get("projects") == nil {
+	if err != nil && d.First("projects") == nil {
 		return fmt.Errorf("%s: %w", d.path, err)
 	}
 	return nil
@@ -170,16 +158,16 @@ func (r *reader) add(d document) error {
 // declare finds the servers in d, under whichever key its client keeps them.
 func (r *reader) declare(d document) error {
 	var sections []document
-	for _, m := range d.members {
+	for _, m := range d.Members() {
 		switch key, section := plain(m.Key), d.part(m.Value); key {
 		case "mcpservers", "servers", "contextservers":
-			if m.Value[0] != '{' {
+			if section.Type() != "object" {
 				return fmt.Errorf("%q must be an object with a key for each server", m.Key)
 			}
 			sections = append(sections, section)
 		case "mcp":
 			// VS Code's settings nest the servers, and OpenCode's may.
-			if nested := section.get("servers"); nested != nil {
+			if nested := section.First("servers"); nested != nil {
 				sections = append(sections, d.part(nested))
 			} else if d.dialect == bare {
 				sections = append(sections, section)
@@ -194,8 +182,8 @@ func (r *reader) declare(d document) error {
 	}
 	for _, section := range sections {
 		seen := map[string]int{}
-		for _, m := range section.members {
-			if d.onlyLimits && !isFilter(m.Value) {
+		for _, m := range section.Members() {
+			if d.onlyLimits && !isFilter(m.Value.Raw()) {
 				continue
 			}
 			if at, twice := seen[m.Key]; twice {
@@ -203,7 +191,7 @@ func (r *reader) declare(d document) error {
 				continue
 			}
 			seen[m.Key] = len(r.declared)
-			r.declared = append(r.declared, declaration{name: m.Key, raw: m.Value, file: d.file})
+			r.declared = append(r.declared, declaration{name: m.Key, raw: m.Value.Raw(), file: d.file})
 		}
 	}
 	return nil
@@ -211,9 +199,8 @@ func (r *reader) declare(d document) error {
 
 // listsServers reports whether every member of d is a server's entry.
 func (d document) listsServers() bool {
-	return len(d.members) > 0 && !slices.ContainsFunc(d.members, func(m textfile.Member) bool {
-		e := d.part(m.Value)
-		return e.get("command") == nil && e.get("url") == nil
+	return len(d.Members()) > 0 && !slices.ContainsFunc(d.Members(), func(m jsontree.Member) bool {
+		return m.Value.First("command") == nil && m.Value.First("url") == nil
 	})
 }
 

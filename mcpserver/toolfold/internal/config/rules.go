@@ -1,7 +1,6 @@
 package config
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -61,16 +60,15 @@ func openCodeRules(r *reader, docs []document) error {
 	var verdicts []verdict
 	for _, key := range []string{"tools", "permission"} {
 		for _, d := range slices.Backward(docs) {
-			var action string
-			if json.Unmarshal(d.get(key), &action) == nil {
-				verdicts = append(verdicts, verdict{"*", action})
+			if all := d.First(key); all.Type() == "string" || all.Is("null") {
+				verdicts = append(verdicts, verdict{"*", all.Text()})
 			}
-			for _, m := range d.part(d.get(key)).members {
-				if m.Value[0] != '{' { // An object is about the arguments of a built-in tool.
-					verdicts = append(verdicts, verdict{m.Key, strings.Trim(string(m.Value), `"`)})
+			for _, m := range d.First(key).Members() {
+				if m.Value.Type() != "object" { // An object is about the arguments of a built-in tool.
+					verdicts = append(verdicts, verdict{m.Key, strings.Trim(string(m.Value.Raw()), `"`)})
 				}
 			}
-			if d.get("agent") != nil {
+			if d.First("agent") != nil {
 				r.unkeptf("the rules for single agents in %s stop matching", d.path)
 			}
 		}
@@ -107,9 +105,9 @@ func (l Limits) allow(globs []string) Limits {
 // zedRules reads Zed's permissions for single tools, whose keys are mcp:SERVER:TOOL.
 func zedRules(r *reader, docs []document) error {
 	for _, d := range docs {
-		agent := d.part(d.get("agent"))
-		for _, m := range d.part(d.part(agent.get("tool_permissions")).get("tools")).members {
-			action := string(d.part(m.Value).get("default"))
+		agent := d.First("agent")
+		for _, m := range agent.First("tool_permissions").First("tools").Members() {
+			action := string(m.Value.First("default").Raw())
 			r.rules = append(r.rules, func(server string) (l Limits) {
 				switch tool, ok := strings.CutPrefix(m.Key, "mcp:"+server+":"); {
 				case ok && action == `"deny"`:
@@ -120,7 +118,7 @@ func zedRules(r *reader, docs []document) error {
 				return l
 			})
 		}
-		if agent.get("profiles") != nil {
+		if agent.First("profiles") != nil {
 			r.unkeptf("the agent profiles in %s choose tools by server, so they stop matching", d.path)
 		}
 	}

@@ -15,6 +15,7 @@ import (
 
 	"example.com/sigilo.git/mcpserver/toolfold/internal/catalog"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/home"
+	"example.com/sigilo.git/mcpserver/toolfold/internal/jsontree"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/textfile"
 )
 
@@ -87,17 +88,17 @@ func parse(data []byte) (*Lock, error) {
 	if err := json.Unmarshal(data, &file); err != nil || file.Version != version {
 		return nil, fmt.Errorf(`this toolfold reads only {"version":%d,"tools":{…}}`, version)
 	}
-	members, err := textfile.Members(file.Tools)
-	if err != nil {
-		return nil, fmt.Errorf(`"tools" is %w`, err)
+	tools := jsontree.Parse(file.Tools)
+	if tools.Type() != "object" {
+		return nil, errors.New(`"tools" is not a JSON object`)
 	}
-	l := &Lock{Version: version, Tools: make(map[string]Entry, len(members))}
-	for _, m := range members {
+	l := &Lock{Version: version, Tools: map[string]Entry{}}
+	for _, m := range tools.Members() {
 		if _, twice := l.Tools[m.Key]; twice {
 			return nil, fmt.Errorf("%q is there twice", m.Key)
 		}
 		var e Entry
-		if json.Unmarshal(m.Value, &e) != nil {
+		if json.Unmarshal(m.Value.Raw(), &e) != nil {
 			return nil, fmt.Errorf("%q must be an object of strings", m.Key)
 		}
 		if e.Status, err = ParseStatus(string(e.Status)); err != nil {

@@ -74,31 +74,3 @@ func JSON(text []byte) ([]byte, error) {
 	}
 	return text, nil
 }
-
-// Member is one key of a JSON object, with its value as written.
-type Member struct {
-	Key   string
-	Value json.RawMessage
-}
-
-// Members lists an object's keys in their order, repeats included, which a
-// map would hide.
-func Members(object []byte) ([]Member, error) {
-	dec := json.NewDecoder(bytes.NewReader(object))
-	if open, err := dec.Token(); err != nil || open != json.Delim('{') {
-		return nil, errors.New("not a JSON object")
-	}
-	var members []Member
-	for dec.More() {
-		key, err := dec.Token()
-		if err != nil {
-			return nil, err
-		}
-		m := Member{Key: fmt.Sprint(key)}
-		if err := dec.Decode(&m.Value); err != nil {
-			return nil, err
-		}
-		members = append(members, m)
-	}
-	return members, nil
-}

@@ -6,9 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"example.com/sigilo.git/mcpserver/toolfold/internal/jsontree"
 )
 
 // Arguments adds a shell's key=value pairs to base, a JSON object or nil. Each
@@ -39,15 +40,15 @@ func Arguments(schema, base json.RawMessage, pairs []string) (args json.RawMessa
 		values[key] = append(values[key], value)
 	}
 
-	var root any
-	_ = json.Unmarshal(schema, &root) // Without a schema, any value will do.
+	root := jsontree.Parse(schema) // Without a schema, any value will do.
 	top := shape{root: root}.with(root)
 	for _, key := range keys {
 		s := top.at("properties", key)
 		if s.nodes == nil {
-			if s = top.at("additionalProperties"); s.nodes == nil && top.at("properties").nodes != nil {
-				unnamed = append(unnamed, key)
-			}
+			s = top.at("additionalProperties")
+		}
+		if s.nodes == nil && top.at("properties").nodes != nil {
+			unnamed = append(unnamed, key)
 		}
 		if fields[key], err = s.convert(values[key]); err != nil {
 			return nil, nil, fmt.Errorf("%s %w", key, err)
@@ -68,24 +69,22 @@ func Encode(v any) json.RawMessage {
 
 // A shape is all the subschemas that may describe one value.
 type shape struct {
-	root  any
-	nodes []map[string]any
+	root  *jsontree.Value
+	nodes []*jsontree.Value
 }
 
-// with adds node, and what it refers to or chooses among.
-func (s shape) with(node any) shape {
+// with adds a schema, and what it refers to or chooses among.
+func (s shape) with(schema *jsontree.Value) shape {
 	const maxNodes = 200 // A $ref may lead in a circle.
-	schema, ok := node.(map[string]any)
-	if !ok || len(s.nodes) >= maxNodes {
+	if schema.Type() != "object" || len(s.nodes) >= maxNodes {
 		return s
 	}
 	s.nodes = append(s.nodes, schema)
-	if ref, _ := schema["$ref"].(string); strings.HasPrefix(ref, "#") {
-		s = s.with(descend(s.root, strings.Split(ref, "/")[1:]))
+	if ref := schema.Get("$ref").Text(); strings.HasPrefix(ref, "#") {
+		s = s.with(s.root.At(strings.Split(ref, "/")[1:]...))
 	}
 	for _, keyword := range []string{"anyOf", "oneOf", "allOf"} {
-		choices, _ := schema[keyword].([]any)
-		for _, choice := range choices {
+		for _, choice := range schema.Get(keyword).Items() {
 			s = s.with(choice)
 		}
 	}
@@ -96,67 +95,28 @@ func (s shape) with(node any) shape {
 func (s shape) at(path ...string) shape {
 	below := shape{root: s.root}
 	for _, node := range s.nodes {
-		below = below.with(descend(node, path))
+		below = below.with(node.At(path...))
 	}
 	return below
-}
-
-func descend(node any, path []string) any {
-	for _, step := range path {
-		switch parent := node.(type) {
-		case map[string]any:
-			node = parent[step]
-		case []any:
-			i, err := strconv.Atoi(step)
-			if err != nil || i < 0 || i >= len(parent) {
-				return nil
-			}
-			node = parent[i]
-		default:
-			return nil
-		}
-	}
-	return node
 }
 
 // types lists the JSON types that the value may have; none means any.
 func (s shape) types() (types []string) {
 	for _, node := range s.nodes {
-		names, _ := node["type"].([]any)
-		for _, name := range slices.Concat(names, []any{node["type"]}) {
-			if name, ok := name.(string); ok {
-				types = append(types, strings.Replace(name, "integer", "number", 1))
+		for _, name := range slices.Concat(node.Get("type").Items(), []*jsontree.Value{node.Get("type")}) {
+			if name.Type() == "string" {
+				types = append(types, strings.Replace(name.Text(), "integer", "number", 1))
 			}
 		}
-		values, _ := node["enum"].([]any)
-		if value, ok := node["const"]; ok {
-			values = []any{value}
+		values := node.Get("enum").Items()
+		if value := node.Get("const"); value != nil {
+			values = []*jsontree.Value{value}
 		}
 		for _, value := range values {
-			types = append(types, typeOf(string(Encode(value))))
+			types = append(types, value.Type())
 		}
 	}
 	return types
-}
-
-// typeOf is the type of text as JSON, or "" if it is not JSON.
-func typeOf(text string) string {
-	if !json.Valid([]byte(text)) {
-		return ""
-	}
-	switch strings.TrimSpace(text)[0] {
-	case '"':
-		return "string"
-	case '{':
-		return "object"
-	case '[':
-		return "array"
-	case 't', 'f':
-		return "boolean"
-	case 'n':
-		return "null"
-	}
-	return "number"
 }
 
 func (s shape) convert(values []string) (json.RawMessage, error) {
@@ -182,7 +142,7 @@ func (s shape) convert(values []string) (json.RawMessage, error) {
 // convertOne reads text as one of types. Text that fits none is left a string,
 // for the check of the arguments to report.
 func convertOne(text string, types []string) (value json.RawMessage, fits bool) {
-	kind, takesString := typeOf(text), slices.Contains(types, "string")
+	kind, takesString := jsontree.Parse([]byte(text)).Type(), slices.Contains(types, "string")
 	literal := kind != "" && kind != "string" && (types == nil || slices.Contains(types, kind))
 	if literal && (!takesString || kind == "array" || kind == "object") {
 		return json.RawMessage(text), true

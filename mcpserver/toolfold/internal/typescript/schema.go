@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"example.com/sigilo.git/mcpserver/toolfold/internal/jsontree"
 )
 
 // What no type is known for. A script may use it without a cast.
@@ -12,15 +14,15 @@ const anything = "any"
 // A printer writes one schema as a type: in full, with comments and a name for
 // each reference, or briefly, on one line.
 type printer struct {
-	root    *value
+	root    *jsontree.Value
 	aliases *aliases // nil when brief
 	depth   int      // objects nested deeper than this are not opened
 	steps   int      // subschemas left to visit; references can multiply without end
 
 	// For brief types only.
-	choices int             // the most enum values to show
-	options int             // the most optional properties to show with their types
-	open    map[*value]bool // the references being inlined
+	choices int                      // the most enum values to show
+	options int                      // the most optional properties to show with their types
+	open    map[*jsontree.Value]bool // the references being inlined
 }
 
 // A term is a type, and whether it needs brackets inside a tighter one.
@@ -37,39 +39,40 @@ func (t term) tight() string {
 }
 
 // typeOf writes s, which is inside level objects.
-func (p *printer) typeOf(s *value, level int) term {
-	if s.is(false) {
+func (p *printer) typeOf(s *jsontree.Value, level int) term {
+	if s.Is("false") {
 		return term{text: "never"}
 	}
-	if p.steps--; s == nil || p.steps < 0 {
+	p.steps--
+	if s == nil || p.steps < 0 {
 		return term{text: anything}
 	}
 	// Each of these keywords narrows the others.
 	parts := []term{p.reference(s, level), p.own(s, level)}
 	for _, keyword := range []string{"anyOf", "oneOf"} {
 		var options []term
-		for _, option := range s.get(keyword).list() {
+		for _, option := range s.Get(keyword).Items() {
 			options = append(options, p.typeOf(option, level))
 		}
 		parts = append(parts, union(options))
 	}
-	for _, part := range s.get("allOf").list() {
+	for _, part := range s.Get("allOf").Items() {
 		parts = append(parts, p.typeOf(part, level))
 	}
 	parts = slices.DeleteFunc(parts, func(t term) bool { return t.text == anything })
-	if len(parts) > 1 && s.get("type").text() == "object" {
+	if len(parts) > 1 && s.Get("type").Text() == "object" {
 		parts = slices.DeleteFunc(parts, func(t term) bool { return t.text == p.anyObject() })
 	}
 	t := join(parts, " & ", term.tight)
-	if s.get("nullable").is(true) {
+	if s.Get("nullable").Is("true") {
 		return union([]term{t, {text: "null"}})
 	}
 	return t
 }
 
-func (p *printer) reference(s *value, level int) term {
-	ref := s.get("$ref").text()
-	target := p.root.resolve(ref)
+func (p *printer) reference(s *jsontree.Value, level int) term {
+	ref := s.Get("$ref").Text()
+	target := resolve(p.root, ref)
 	switch {
 	case target == nil, p.open[target]:
 		return term{text: anything}
@@ -81,31 +84,39 @@ func (p *printer) reference(s *value, level int) term {
 	return p.typeOf(target, level)
 }
 
+// resolve follows a local reference, and returns nil for any other.
+func resolve(root *jsontree.Value, ref string) *jsontree.Value {
+	if path, ok := jsontree.Pointer(ref); ok {
+		return root.At(path...)
+	}
+	return nil
+}
+
 // own is the type that s gives without its references and combinations.
-func (p *printer) own(s *value, level int) term {
-	values := s.get("enum").list()
-	if c := s.get("const"); c != nil {
-		values = []*value{c}
+func (p *printer) own(s *jsontree.Value, level int) term {
+	values := s.Get("enum").Items()
+	if c := s.Get("const"); c != nil {
+		values = []*jsontree.Value{c}
 	}
 	var options []term
-	if len(values) > 0 && !slices.ContainsFunc(values, func(v *value) bool { return v.literal() == "" }) {
+	if len(values) > 0 && !slices.ContainsFunc(values, func(v *jsontree.Value) bool { return literal(v) == "" }) {
 		for i, v := range values {
 			if p.aliases == nil && i == p.choices {
 				options = append(options, term{text: "…"})
 				break
 			}
-			options = append(options, term{text: v.literal()})
+			options = append(options, term{text: literal(v)})
 		}
 		return union(options)
 	}
 
-	kinds := []string{s.get("type").text()}
-	for _, k := range s.get("type").list() {
-		kinds = append(kinds, k.text())
+	kinds := []string{s.Get("type").Text()}
+	for _, k := range s.Get("type").Items() {
+		kinds = append(kinds, k.Text())
 	}
-	if s.get("type") == nil && s.get("properties") != nil {
+	if s.Get("type") == nil && s.Get("properties") != nil {
 		kinds = []string{"object"}
-	} else if s.get("type") == nil && s.get("items") != nil {
+	} else if s.Get("type") == nil && s.Get("items") != nil {
 		kinds = []string{"array"}
 	}
 	slices.Sort(kinds)
@@ -124,16 +135,16 @@ func (p *printer) own(s *value, level int) term {
 	return union(options)
 }
 
-func (p *printer) array(s *value, level int) string {
-	tuple := slices.Concat(s.get("prefixItems").list(), s.get("items").list())
+func (p *printer) array(s *jsontree.Value, level int) string {
+	tuple := slices.Concat(s.Get("prefixItems").Items(), s.Get("items").Items())
 	if len(tuple) == 0 {
-		return p.typeOf(s.get("items"), level).tight() + "[]"
+		return p.typeOf(s.Get("items"), level).tight() + "[]"
 	}
 	var items []string
 	for _, item := range tuple {
 		items = append(items, p.typeOf(item, level).text)
 	}
-	if rest := s.get("items"); len(rest.names()) > 0 {
+	if rest := s.Get("items"); len(rest.Members()) > 0 {
 		items = append(items, "..."+p.typeOf(rest, level).tight()+"[]")
 	}
 	return "[" + strings.Join(items, ", ") + "]"
@@ -146,14 +157,20 @@ func (p *printer) anyObject() string {
 	return "Record<string, any>"
 }
 
-func (p *printer) object(s *value, level int) string {
-	properties, extra := s.get("properties"), s.get("additionalProperties")
-	names := slices.Clone(properties.names())
+func (p *printer) object(s *jsontree.Value, level int) string {
+	properties, extra := s.Get("properties"), s.Get("additionalProperties")
+	var names []string
+	seen := map[string]bool{}
+	for _, m := range properties.Members() {
+		if !seen[m.Key] {
+			names, seen[m.Key] = append(names, m.Key), true
+		}
+	}
 	required := map[string]bool{}
-	for _, r := range s.get("required").list() {
-		if name := r.text(); name != "" && !required[name] && properties.get(name).get("default") == nil {
+	for _, r := range s.Get("required").Items() {
+		if name := r.Text(); name != "" && !required[name] && properties.Get(name).Get("default") == nil {
 			required[name] = true
-			if properties.get(name) == nil {
+			if properties.Get(name) == nil {
 				names = append(names, name)
 			}
 		}
@@ -161,9 +178,9 @@ func (p *printer) object(s *value, level int) string {
 	switch {
 	case level >= p.depth:
 		return p.anyObject()
-	case len(names) == 0 && len(extra.names()) > 0:
+	case len(names) == 0 && len(extra.Members()) > 0:
 		return "{[key: string]: " + p.typeOf(extra, level+1).text + "}"
-	case len(names) == 0 && (level > 0 && !extra.is(false) || extra.is(true)):
+	case len(names) == 0 && (level > 0 && !extra.Is("false") || extra.Is("true")):
 		return p.anyObject()
 	case len(names) == 0:
 		return "{}"
@@ -172,7 +189,7 @@ func (p *printer) object(s *value, level int) string {
 	var members []string
 	optional := 0
 	for _, name := range names {
-		member, property := key(name), properties.get(name)
+		member, property := key(name), properties.Get(name)
 		if !required[name] {
 			member += "?"
 			optional++
@@ -194,28 +211,28 @@ func (p *printer) object(s *value, level int) string {
 	if p.aliases == nil {
 		return "{" + strings.Join(members, ", ") + "}"
 	}
-	if extra.is(true) || len(extra.names()) > 0 {
+	if extra.Is("true") || len(extra.Members()) > 0 {
 		members = append(members, "[key: string]: any;")
 	}
 	return block(members)
 }
 
 // describe returns a property's description, and the rules that a type cannot state.
-func describe(s *value) string {
+func describe(s *jsontree.Value) string {
 	var rules []string
-	if s.get("type").text() == "integer" {
+	if s.Get("type").Text() == "integer" {
 		rules = append(rules, "integer")
 	}
 	for _, keyword := range []string{"default", "minimum", "maximum", "format", "pattern"} {
 		// Generators bound every integer at ±(2⁵³-1), which says nothing.
-		if v := s.get(keyword).literal(); v != "" && v != "null" && !strings.HasSuffix(v, "9007199254740991") {
+		if v := literal(s.Get(keyword)); v != "" && v != "null" && !strings.HasSuffix(v, "9007199254740991") {
 			rules = append(rules, keyword+" "+v)
 		}
 	}
 	if len(rules) == 0 {
-		return s.get("description").text()
+		return s.Get("description").Text()
 	}
-	return fmt.Sprintf("%s (%s)", strings.TrimSpace(s.get("description").text()), strings.Join(rules, ", "))
+	return fmt.Sprintf("%s (%s)", strings.TrimSpace(s.Get("description").Text()), strings.Join(rules, ", "))
 }
 
 func union(options []term) term {

@@ -10,26 +10,29 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf16"
 
 	"example.com/sigilo.git/mcpserver/toolfold/internal/catalog"
+	"example.com/sigilo.git/mcpserver/toolfold/internal/jsontree"
 )
 
 // API declares the global `tools`, with every description as a doc comment.
 func API(tools []catalog.Tool) string {
-	types := &aliases{names: map[*value]string{}, taken: map[string]int{}}
+	types := &aliases{names: map[*jsontree.Value]string{}, taken: map[string]int{}}
 	var servers []string
 	methods := map[string][]string{}
 	for _, t := range tools {
 		if methods[t.Server] == nil {
 			servers = append(servers, t.Server)
 		}
-		input := parse(t.InputSchema)
+		input := jsontree.Parse(t.InputSchema)
 		args := "args: "
-		if len(input.get("required").list()) == 0 {
+		if len(input.Get("required").Items()) == 0 {
 			args = "args?: "
 		}
 		methods[t.Server] = append(methods[t.Server], fmt.Sprintf("%s%s(%s%s): Promise<%s>;",
-			comment(t.Description), key(t.Name), args, types.print(input), types.print(parse(t.OutputSchema))))
+			comment(t.Description), key(t.Name), args, types.print(input), types.print(jsontree.Parse(t.OutputSchema))))
 	}
 	for i, s := range servers {
 		servers[i] = key(s) + ": " + block(methods[s]) + ";"
@@ -46,7 +49,7 @@ const (
 // stay short it gives up detail, marked … or by a name with no type, but never
 // a required argument.
 func Signature(schema json.RawMessage) string {
-	root := parse(schema)
+	root := jsontree.Parse(schema)
 	var text string
 	for _, p := range []printer{
 		{depth: 4, choices: 16, options: maxNames},
@@ -54,7 +57,7 @@ func Signature(schema json.RawMessage) string {
 		{depth: 2, choices: 8, options: 4},
 		{depth: 1, choices: 8, options: 4},
 	} {
-		p.root, p.steps, p.open = root, 2000, map[*value]bool{}
+		p.root, p.steps, p.open = root, 2000, map[*jsontree.Value]bool{}
 		if text = p.typeOf(root, 0).text; len(text) <= signatureBytes {
 			break
 		}
@@ -78,21 +81,21 @@ func Brief(t catalog.Tool, summary string) string {
 // aliases gives a name to each schema that is referred to, which lets a type
 // hold itself.
 type aliases struct {
-	names        map[*value]string
+	names        map[*jsontree.Value]string
 	taken        map[string]int
-	pending      []*value
+	pending      []*jsontree.Value
 	declarations strings.Builder
 }
 
 // print returns the type of a root schema, and declares what it refers to.
-func (a *aliases) print(root *value) string {
+func (a *aliases) print(root *jsontree.Value) string {
 	p := &printer{root: root, aliases: a, depth: 16, steps: 5000}
 	text := p.typeOf(root, 0).text
 	for len(a.pending) > 0 {
 		target := a.pending[0]
 		a.pending = a.pending[1:]
 		body := anything
-		if p.steps > 0 && !leadsTo(root, target, target, map[*value]bool{}) {
+		if p.steps > 0 && !leadsTo(root, target, target, map[*jsontree.Value]bool{}) {
 			body = p.typeOf(target, 1).text
 		}
 		fmt.Fprintf(&a.declarations, "%stype %s = %s;\n", comment(describe(target)), a.names[target], body)
@@ -102,7 +105,7 @@ func (a *aliases) print(root *value) string {
 
 var notLetters = regexp.MustCompile(`[^A-Za-z_]+`)
 
-func (a *aliases) name(target *value, ref string) string {
+func (a *aliases) name(target *jsontree.Value, ref string) string {
 	if a.names[target] == "" {
 		// The $ keeps clear of the standard types, and only the counter has digits.
 		name := "$" + notLetters.ReplaceAllString(ref[strings.LastIndex(ref, "/")+1:], "")
@@ -117,13 +120,13 @@ func (a *aliases) name(target *value, ref string) string {
 
 // leadsTo reports whether s is defined as target with no object or array in
 // between. TypeScript refuses a type that does that to itself.
-func leadsTo(root, s, target *value, seen map[*value]bool) bool {
+func leadsTo(root, s, target *jsontree.Value, seen map[*jsontree.Value]bool) bool {
 	if s == nil || seen[s] {
 		return false
 	}
 	seen[s] = true
-	next := slices.Concat([]*value{root.resolve(s.get("$ref").text())}, s.get("anyOf").list(), s.get("oneOf").list(), s.get("allOf").list())
-	return slices.ContainsFunc(next, func(n *value) bool { return n == target || leadsTo(root, n, target, seen) })
+	next := slices.Concat([]*jsontree.Value{resolve(root, s.Get("$ref").Text())}, s.Get("anyOf").Items(), s.Get("oneOf").Items(), s.Get("allOf").Items())
+	return slices.ContainsFunc(next, func(n *jsontree.Value) bool { return n == target || leadsTo(root, n, target, seen) })
 }
 
 var identifier = regexp.MustCompile(`^[A-Za-z_$][\w$]*$`)
@@ -134,6 +137,35 @@ func key(name string) string {
 		return name
 	}
 	return quote(name)
+}
+
+// literal returns a scalar as TypeScript, and "" for anything else.
+func literal(v *jsontree.Value) string {
+	switch v.Type() {
+	case "object", "array":
+		return ""
+	case "string":
+		return quote(v.Text())
+	}
+	return string(v.Raw())
+}
+
+// quote escapes all that is not visible, so that it is safe in a terminal too.
+func quote(s string) string {
+	var b strings.Builder
+	for _, r := range s {
+		switch {
+		case r == '"' || r == '\\':
+			b.WriteString(`\` + string(r))
+		case unicode.IsGraphic(r):
+			b.WriteRune(r)
+		default:
+			for _, unit := range utf16.AppendRune(nil, r) {
+				fmt.Fprintf(&b, `\u%04x`, unit)
+			}
+		}
+	}
+	return `"` + b.String() + `"`
 }
 
 func accessor(name string) string {
