@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -19,6 +18,7 @@ import (
 	"example.com/sigilo.git/mcpserver/toolfold/internal/catalog"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/gateway"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/policy"
+	"example.com/sigilo.git/mcpserver/toolfold/internal/textfile"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/toolbox"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/upstream"
 )
@@ -162,7 +162,7 @@ func (opts *callOptions) baseArguments(in io.Reader) ([]byte, error) {
 		if len(data) > upstream.MaxMessage {
 			return nil, fmt.Errorf("the arguments are over %d MiB", upstream.MaxMessage>>20)
 		}
-		return bytes.TrimPrefix(data, []byte("\ufeff")), err // as PowerShell sends it
+		return textfile.TrimBOM(data), err // PowerShell sends one.
 	}
 	return []byte(opts.args), nil
 }

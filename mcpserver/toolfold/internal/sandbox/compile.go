@@ -9,6 +9,8 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 	"github.com/go-sourcemap/sourcemap"
+
+	"example.com/sigilo.git/mcpserver/toolfold/internal/textfile"
 )
 
 // A program is a script made ready for QuickJS: JavaScript that sets $script
@@ -30,7 +32,7 @@ func (e *syntaxError) Error() string { return "SyntaxError: " + e.message }
 // compile accepts a script as models write them: a bare body or one function,
 // JavaScript or TypeScript, in a Markdown fence or not. No step moves a line.
 func compile(script string) (*program, error) {
-	script = strings.TrimPrefix(script, "\ufeff")
+	script = string(textfile.TrimBOM([]byte(script)))
 	if strings.HasPrefix(script, "#!") {
 		script = "//" + script
 	}

@@ -15,8 +15,10 @@ import (
 	"unicode/utf8"
 
 	"github.com/tailscale/hujson"
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 const maxSize = 128 << 20
@@ -36,18 +38,27 @@ func Read(path string) ([]byte, error) {
 	if len(data) > maxSize {
 		return nil, fmt.Errorf("%s is over the limit of %d MiB", path, maxSize>>20)
 	}
-	switch {
-	case bytes.HasPrefix(data, []byte("\xfe\xff")), len(data) > 1 && data[0] == 0:
-		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewDecoder().Bytes(data)
-	case bytes.HasPrefix(data, []byte("\xff\xfe")), len(data) > 1 && data[1] == 0:
-		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Bytes(data)
-	}
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
-	if !utf8.Valid(data) {
-		return charmap.Windows1252.NewDecoder().Bytes(data)
-	}
-	return data, nil
+	data = TrimBOM(data)
+	data, _, err = transform.Bytes(unicode.BOMOverride(unmarked(data).NewDecoder()), data)
+	return data, err
 }
+
+// unmarked is the encoding of a file that has no byte order mark. The libraries
+// that guess one look only at a file's start, and would miss a late accent.
+func unmarked(data []byte) encoding.Encoding {
+	switch {
+	case len(data) > 1 && data[0] == 0:
+		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
+	case len(data) > 1 && data[1] == 0:
+		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
+	case !utf8.Valid(data):
+		return charmap.Windows1252
+	}
+	return encoding.Nop
+}
+
+// TrimBOM removes the byte order mark that Windows tools put before UTF-8.
+func TrimBOM(text []byte) []byte { return bytes.TrimPrefix(text, []byte("\ufeff")) }
 
 var position = regexp.MustCompile(`line \d+, column \d+`)
 

@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+
+	"example.com/sigilo.git/mcpserver/toolfold/internal/textfile"
 )
 
 const (
@@ -17,9 +19,8 @@ const (
 // unless text is one document with a list of messages.
 func (c *conversation) records(text io.Reader, document bool) error {
 	in := bufio.NewReaderSize(&cutter{in: text}, 64<<10)
-	if start, _ := in.Peek(3); string(start) == "\ufeff" {
-		_, _ = in.Discard(3)
-	}
+	start, _ := in.Peek(3)
+	_, _ = in.Discard(len(start) - len(textfile.TrimBOM(start)))
 	if document {
 		return c.messages(json.NewDecoder(in))
 	}
