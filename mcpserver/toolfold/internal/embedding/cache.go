@@ -31,6 +31,6 @@ func (m *Model) cached(text string, size int) []float32 {
 func (m *Model) store(text string, vector []float32) {
 	data, _ := binary.Append(nil, binary.LittleEndian, vector)
 	if path, err := m.path(text); err == nil {
-		_ = home.WritePrivate(path, data)
+		home.WriteDisposable(path, data)
 	}
 }

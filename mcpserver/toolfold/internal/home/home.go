@@ -4,11 +4,12 @@
 package home
 
 import (
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/moby/sys/atomicwriter"
 )
 
 // Path joins elem to TOOLFOLD_HOME, or to ~/.toolfold, and creates nothing.
@@ -40,15 +41,16 @@ func WritePrivate(path string, data []byte) error {
 func Replace(path string, data []byte, perm fs.FileMode) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
+	} else if _, err := os.Readlink(path); err == nil {
+		_ = os.Remove(path) // It leads nowhere, and the library refuses to replace a link.
 	}
-	f, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+"-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(f.Name())
-	_, err = f.Write(data)
-	if err := errors.Join(err, f.Chmod(perm), f.Close()); err != nil {
-		return err
-	}
-	return os.Rename(f.Name(), path)
+	return atomicwriter.WriteFile(path, data, perm)
+}
+
+// WriteDisposable is WritePrivate for small files that come by the hundred, and
+// whose readers check them. It does not wait for the disk, and may leave a part.
+// It ignores failure, since the home may be read-only.
+func WriteDisposable(path string, data []byte) {
+	_ = os.MkdirAll(filepath.Dir(path), 0o700)
+	_ = os.WriteFile(path, data, 0o600)
 }

@@ -22,8 +22,8 @@ func (l *Lock) Remember(tools []catalog.Tool) {
 	for _, t := range tools {
 		hash := t.Hash()
 		path, err := reviewedPath(hash)
-		if _, absent := os.Stat(path); err == nil && absent != nil && l.Tools[t.ID()].Hash == hash {
-			_ = home.WritePrivate(path, t.Raw)
+		if info, absent := os.Stat(path); err == nil && (absent != nil || info.Size() == 0) && l.Tools[t.ID()].Hash == hash {
+			home.WriteDisposable(path, t.Raw)
 		}
 	}
 }
