@@ -89,7 +89,8 @@ func inEnglish(said []term, found []translation) (_ []term, prose []string) {
 		said = slices.DeleteFunc(said, func(s term) bool { return slices.Contains(source, s.word) })
 		for choice := range strings.FieldsSeq(t.meaning) {
 			ws := strings.Split(choice, "/")
-			if prose = append(prose, ws[0]); !stopWords()[ws[0]] {
+			prose = append(prose, ws[0])
+			if !stopWords()[ws[0]] {
 				english = append(english, term{word: ws[0], weight: 1, senses: senses()[stem(ws[0])], others: ws[1:], source: source})
 				source = nil // It counts once.
 			}

@@ -13,8 +13,8 @@ const (
 	// similarity is the share of their words that two descriptions must have in
 	// common to count as the same.
 	similarity = 0.8
-	// overlap is how many names two servers must share to be doing one job.
-	overlap = 3
+	// minOverlap is how many names two servers must share to be doing one job.
+	minOverlap = 3
 	// neighbours bounds the comparisons for one word, which keeps the rule linear.
 	neighbours = 32
 )
@@ -40,9 +40,9 @@ func (*auditor) nearDuplicates(inv *inventory.Inventory) []Finding {
 	joinByName(tools, sets)
 	joinByDescription(tools, sets)
 
-	// Groups that span the same servers are one story: those servers overlap.
-	var stories [][][]inventory.Tool
-	storyOf := map[string]int{}
+	// Groups that span the same servers are reported together: those servers overlap.
+	var overlaps [][][]inventory.Tool
+	overlapOf := map[string]int{}
 	for _, members := range sets.groups() {
 		var group []inventory.Tool
 		for _, i := range members {
@@ -50,14 +50,14 @@ func (*auditor) nearDuplicates(inv *inventory.Inventory) []Finding {
 		}
 		servers := serversOf(group)
 		key := strings.Join(servers, "\x00")
-		if _, told := storyOf[key]; !told || len(servers) == 1 {
-			storyOf[key] = len(stories)
-			stories = append(stories, nil)
+		if _, seen := overlapOf[key]; !seen || len(servers) == 1 {
+			overlapOf[key] = len(overlaps)
+			overlaps = append(overlaps, nil)
 		}
-		stories[storyOf[key]] = append(stories[storyOf[key]], group)
+		overlaps[overlapOf[key]] = append(overlaps[overlapOf[key]], group)
 	}
 	var findings []Finding
-	for _, groups := range stories {
+	for _, groups := range overlaps {
 		findings = append(findings, duplicateFindings(groups)...)
 	}
 	return findings
@@ -70,7 +70,7 @@ func duplicateFindings(groups [][]inventory.Tool) []Finding {
 		findings = append(findings, finding(group, "hard to tell apart: %s", phrase.List(each(group, inventory.Tool.ID), 4)))
 		examples = append(examples, group[0].Name+" ~ "+group[len(group)-1].Name)
 	}
-	if len(groups) < overlap {
+	if len(groups) < minOverlap {
 		return findings
 	}
 	return []Finding{finding(slices.Concat(groups...), "%s overlap in %d tools: %s", phrase.List(serversOf(groups[0]), 4), len(groups), phrase.List(examples, 2))}
@@ -102,7 +102,7 @@ func profiles(s inventory.Server) []profile {
 // sharedPrefix is the word, such as "browser", that opens every tool's name.
 func sharedPrefix(tools []inventory.Tool) string {
 	firsts := slices.Compact(each(tools, func(t inventory.Tool) string { return append(nameWords(t.Name), "")[0] }))
-	if len(tools) < overlap || len(firsts) > 1 || firstVerb(firsts) != "" {
+	if len(tools) < minOverlap || len(firsts) > 1 || firstVerb(firsts) != "" {
 		return ""
 	}
 	return firsts[0]
@@ -167,7 +167,7 @@ func joinByName(tools []profile, sets sets) {
 	}
 	// One bare word, such as "click", means the same only on servers that overlap.
 	for _, l := range doubtful {
-		if shared[[2]string{tools[l.a].Server, tools[l.b].Server}] >= overlap {
+		if shared[[2]string{tools[l.a].Server, tools[l.b].Server}] >= minOverlap {
 			sets.join(l.a, l.b)
 		}
 	}

@@ -114,7 +114,7 @@ func New(inv *inventory.Inventory, skills []SkillFile, counter *tokens.Counter, 
 		}
 		b.Routes = Routes{b.Tokens, counter.Names(all), folded(gateway.Search), folded(gateway.Code), folded(gateway.Split)}
 	}
-	b.direct(inv.Defers)
+	b.payDirectly(inv.Defers)
 	if active := inv.Active(); len(active) < len(all) {
 		b.InactiveTokens = b.Tokens - counter.Tools(inventory.Definitions(active))
 	}

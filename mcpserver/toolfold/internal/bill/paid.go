@@ -23,13 +23,13 @@ func (g Gateway) tokens(counter *tokens.Counter) int {
 	return counter.Tools(tools) + counter.Text(instructions)
 }
 
-// Settle works out what each bill's agent pays, which is its headline.
+// SetHeadlines works out what each bill's agent pays, which is its headline.
 // gateways[i] are those that the agent of bills[i] runs.
-func Settle(bills []*Bill, gateways [][]Gateway, counter *tokens.Counter) {
+func SetHeadlines(bills []*Bill, gateways [][]Gateway, counter *tokens.Counter) {
 	everyones := slices.Concat(gateways...)
 	for i, b := range bills {
 		if b.Source == config.OwnName && b.Tools > 0 {
-			b.fold(everyones, counter)
+			b.payThroughGateway(everyones, counter)
 			continue
 		}
 		for _, g := range gateways[i] {
@@ -47,8 +47,8 @@ func Settle(bills []*Bill, gateways [][]Gateway, counter *tokens.Counter) {
 	}
 }
 
-// fold bills toolfold's own config in the mode of the first client that serves it.
-func (b *Bill) fold(gateways []Gateway, counter *tokens.Counter) {
+// payThroughGateway bills toolfold's own config in the mode of the first client that serves it.
+func (b *Bill) payThroughGateway(gateways []Gateway, counter *tokens.Counter) {
 	b.PaidRoute, b.PaidTokens = string(gateway.Search), b.Routes.Search
 	if i := slices.IndexFunc(gateways, func(g Gateway) bool { return g.Inventory != nil && g.Inventory.Source == config.OwnName }); i >= 0 {
 		b.PaidRoute, b.PaidTokens = string(gateways[i].Mode), gateways[i].tokens(counter)
@@ -56,8 +56,8 @@ func (b *Bill) fold(gateways []Gateway, counter *tokens.Counter) {
 	b.paidNotes = []string{fmt.Sprintf("That is through toolfold serve, in %s mode. Without the gateway, the same tools take %s.", b.PaidRoute, phrase.Number(b.Tokens))}
 }
 
-// direct bills an agent that reaches its servers itself.
-func (b *Bill) direct(defers bool) {
+// payDirectly bills an agent that reaches its servers itself.
+func (b *Bill) payDirectly(defers bool) {
 	b.PaidRoute, b.PaidTokens = "eager", b.Routes.Eager
 	if defers && b.Tools > 0 {
 		b.PaidRoute, b.PaidTokens = "deferred", b.Routes.Deferred

@@ -74,7 +74,7 @@ func runBill(ctx context.Context, app *App, opts *billOptions) error {
 		gateways = append(gateways, gatewaysOf(ctx, app, inv))
 		bills = append(bills, bill.New(inv, slices.Concat(named, clientSkills(app, inv.Source)), counter, opts.terms))
 	}
-	bill.Settle(bills, gateways, counter)
+	bill.SetHeadlines(bills, gateways, counter)
 	if opts.html != "" {
 		reports, err := recentUse(ctx, app, all)
 		if err != nil {

@@ -38,8 +38,8 @@ func (f *boxFlags) addCalls(cmd *cobra.Command, timeout time.Duration) {
 func (f *boxFlags) open(app *App) (*toolbox.Box, error) {
 	// A reader that leaves, such as head, must not kill us before our servers are ended.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	opts := toolbox.Options{Sources: f.Sources, Only: f.Only, Timeout: f.Timeout, NoHub: f.noHub, Version: app.Version, Warnf: app.warnf}
-	if opts.Shell = f.serving == nil; !opts.Shell {
+	opts := toolbox.Options{Sources: f.Sources, Only: f.Only, Timeout: f.Timeout, NoHub: f.noHub, Version: app.Version, Warnf: app.warnf, Shell: f.serving == nil}
+	if f.serving != nil {
 		opts.OnlyReads, opts.Split = f.serving.OnlyReads, f.serving.Mode == gateway.Split
 	}
 	box, err := toolbox.Open(opts)

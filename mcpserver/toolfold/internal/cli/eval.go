@@ -241,7 +241,8 @@ func runAgent(ctx context.Context, app *App, agent eval.Agent, e experiment, arm
 			if err != nil {
 				return rows, err
 			}
-			if rows = append(rows, row); row.Rejected > 0 {
+			rows = append(rows, row)
+			if row.Rejected > 0 {
 				app.warnf("%d of them were rejected: %s", row.Rejected, row.Rejection)
 			}
 		}

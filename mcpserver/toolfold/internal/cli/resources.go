@@ -67,7 +67,8 @@ func runResources(ctx context.Context, app *App, opts *resourcesOptions, args []
 	for _, item := range slices.Concat(toolbox.Resources(inv), toolbox.Templates(inv)) {
 		var fields map[string]any
 		_ = json.Unmarshal(item.Raw, &fields) // The toolbox found it to be an object.
-		if fields["server"] = item.Server; opts.json {
+		fields["server"] = item.Server
+		if opts.json {
 			fmt.Fprintf(table, "%s\n", toolbox.Encode(fields))
 		} else {
 			name, _ := fields["name"].(string)

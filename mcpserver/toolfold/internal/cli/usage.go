@@ -38,7 +38,8 @@ and Gemini CLI, and takes from them only tools' names and times.`,
   toolfold usage --client codex --since 30d --json`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
-			if opts.period.Now = time.Now(); since != "" {
+			opts.period.Now = time.Now()
+			if since != "" {
 				if opts.period.Since, err = parseSince(since, opts.period.Now); err != nil {
 					return err
 				}
@@ -95,7 +96,10 @@ func runUsage(ctx context.Context, app *App, opts *usageOptions) error {
 	for _, r := range usage.Reports(all, histories, opts.period) {
 		if !opts.json {
 			summaries = append(summaries, r.Summary(counter))
-		} else if rows = append(rows, r.Rows(counter)...); !r.Known() && len(r.Uses) > 0 {
+			continue
+		}
+		rows = append(rows, r.Rows(counter)...)
+		if !r.Known() && len(r.Uses) > 0 {
 			app.warnf("%s is left out: toolfold cannot read its transcripts", r.Source)
 		}
 	}
@@ -109,8 +113,8 @@ func runUsage(ctx context.Context, app *App, opts *usageOptions) error {
 		if h.Damaged > 0 {
 			app.warnf("%s: passed over %s", h.Client, phrase.Count(h.Damaged, "damaged line"))
 		}
-		if h.Strangers > 0 {
-			app.warnf("%s: left out %s of MCP tools that are not among those listed here, such as another project's", h.Client, phrase.Count(h.Strangers, "call"))
+		if h.UnknownCalls > 0 {
+			app.warnf("%s: left out %s of MCP tools that are not among those listed here, such as another project's", h.Client, phrase.Count(h.UnknownCalls, "call"))
 		}
 		unread = errors.Join(unread, h.Err)
 	}

@@ -38,7 +38,8 @@ func (r *reader) addClaudeCode(docs []document, template file) {
 	// The project's entry in ~/.claude.json outranks the project's own file.
 	var local []document
 	for _, d := range docs {
-		if r.Files = append(r.Files, d.path); !d.found {
+		r.Files = append(r.Files, d.path)
+		if !d.found {
 			local = r.projects(d)
 		}
 	}
@@ -69,7 +70,8 @@ func claudeDefers(settings []claudeSettings) bool {
 	get := func(name string) string {
 		for _, s := range settings {
 			var env map[string]any
-			if _ = json.Unmarshal(s.Env, &env); env[name] != nil {
+			_ = json.Unmarshal(s.Env, &env)
+			if env[name] != nil {
 				return fmt.Sprint(env[name])
 			}
 		}

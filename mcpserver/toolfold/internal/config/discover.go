@@ -54,7 +54,7 @@ func Users(dir string) (*Config, error) {
 
 func usersOwn() file {
 	path, _ := home.Path(OwnFile) // With no home there is no such file.
-	return file{path: path, dialect: braces, workspace: Workspace, dir: projectOf(path)}
+	return file{path: path, dialect: braces, workspace: Workspace, dir: baseDir(path)}
 }
 
 func (r *reader) inherit() error {
@@ -81,7 +81,8 @@ func (r *reader) addOwn(d document) error {
 		return fmt.Errorf(`%s: "inherit" must be true or false`, d.path)
 	}
 	inherits := keys.Inherit && !sameFile(d.path, usersOwn().path)
-	if d.own, d.layered = true, inherits; inherits {
+	d.own, d.layered = true, inherits
+	if inherits {
 		d.scope = cmp.Or(d.scope, r.project)
 	}
 	if keys.Servers != nil || inherits {
@@ -102,7 +103,7 @@ func Read(path string) (*Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	dir := projectOf(path)
+	dir := baseDir(path)
 	f := file{path: path, dialect: braces, workspace: dir, dir: dir, portable: dir == filepath.Dir(path)}
 	f.variables = map[string]string{pluginRoot: cmp.Or(os.Getenv(pluginRoot), dir)}
 	if sameFile(path, usersOwn().path) {
@@ -168,7 +169,7 @@ func (r *reader) locate(d dialect, inProject, user []string) []file {
 	if users != "" {
 		// Until they are imported, the user's servers do not run in the project, as
 		// they would under their client: there, npx would prefer the project's code.
-		files = append(files, file{path: users, dialect: d, workspace: Workspace, dir: projectOf(users)})
+		files = append(files, file{path: users, dialect: d, workspace: Workspace, dir: baseDir(users)})
 	}
 	return files
 }

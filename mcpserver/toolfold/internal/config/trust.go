@@ -52,11 +52,11 @@ func trustRecord(path string, text []byte) (record string, content []byte, err e
 	if path, err = filepath.Abs(path); err != nil {
 		return "", nil, err
 	}
-	dir, err := filepath.EvalSymlinks(projectOf(path))
+	dir, err := filepath.EvalSymlinks(baseDir(path))
 	if err != nil {
 		return "", nil, err
 	}
-	place := dir + "\x00" + path[len(projectOf(path)):]
+	place := dir + "\x00" + path[len(baseDir(path)):]
 	record, err = home.Path("trust", fmt.Sprintf("%x", sha256.Sum256([]byte(place))))
 	return record, fmt.Appendf(nil, "v1 sha256:%x\n", sha256.Sum256(text)), err
 }

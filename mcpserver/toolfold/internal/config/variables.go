@@ -53,9 +53,9 @@ func (s Server) Expand() (Server, error) {
 		return Server{}, fmt.Errorf("its config needs %s: set that in the environment", strings.Join(unset, " and "))
 	}
 	s.Command = expandTilde(s.Command)
-	s.Dir = under(projectOf(s.File), expandTilde(s.Dir))
+	s.Dir = under(baseDir(s.File), expandTilde(s.Dir))
 	if s.EnvFile != "" {
-		env, err := readEnvFile(under(projectOf(s.File), expandTilde(s.EnvFile)))
+		env, err := readEnvFile(under(baseDir(s.File), expandTilde(s.EnvFile)))
 		if err != nil {
 			return Server{}, err
 		}
@@ -109,9 +109,9 @@ func under(dir, path string) string {
 	return filepath.Join(dir, path)
 }
 
-// projectOf is the folder that a config's relative paths start from: the one
+// baseDir is the folder that a config's relative paths start from: the one
 // that holds the file, or holds its client's dot folder.
-func projectOf(file string) string {
+func baseDir(file string) string {
 	dir := filepath.Dir(file)
 	if slices.Contains([]string{".cursor", ".vscode", ".codex", ".gemini", ".zed", ".claude-plugin"}, filepath.Base(dir)) {
 		return filepath.Dir(dir)

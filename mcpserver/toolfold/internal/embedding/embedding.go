@@ -20,7 +20,7 @@ const (
 	defaultTimeout = 5 * time.Second
 	batchSize      = 32 // the most that some servers take
 	attempts       = 3
-	rest           = 30 * time.Second // after a query that timed out, so that not every search waits
+	coolOff        = 30 * time.Second // after a query that timed out, so that not every search waits
 )
 
 // Model is an embedder for package rank. It is safe for concurrent use.
@@ -57,8 +57,8 @@ func FromEnv() *Model {
 
 // EmbedQuery asks the endpoint each time.
 func (m *Model) EmbedQuery(ctx context.Context, query string) ([]float32, error) {
-	if time.Since(time.Unix(m.timedOut.Load(), 0)) < rest {
-		return nil, fmt.Errorf("the endpoint was too slow a moment ago, and is left alone for %s", rest)
+	if time.Since(time.Unix(m.timedOut.Load(), 0)) < coolOff {
+		return nil, fmt.Errorf("the endpoint was too slow a moment ago, and is left alone for %s", coolOff)
 	}
 	vectors, err := m.ask(ctx, []string{query})
 	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
@@ -93,7 +93,8 @@ func (m *Model) EmbedTools(ctx context.Context, texts []string) ([][]float32, er
 			return nil, fmt.Errorf("%d of %d tools are embedded so far: %w", done, len(texts), err)
 		}
 		for n, i := range batch {
-			if vectors[i] = got[n]; len(got[n]) != size {
+			vectors[i] = got[n]
+			if len(got[n]) != size {
 				return nil, fmt.Errorf("the endpoint gave vectors of two sizes, %d and %d", size, len(got[n]))
 			}
 			m.store(texts[i], got[n])

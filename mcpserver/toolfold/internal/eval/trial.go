@@ -102,7 +102,7 @@ func (t *trial) run(ctx context.Context, a Agent) (*inventory.Tool, error) {
 		var results []any
 		for i := range reply.ToolCalls {
 			call := &reply.ToolCalls[i]
-			args, err := mend(call, fmt.Sprintf("call_%d_%d", t.turns, i))
+			args, err := repairCall(call, fmt.Sprintf("call_%d_%d", t.turns, i))
 			var choice *inventory.Tool
 			var result string
 			if err == nil {
@@ -122,9 +122,9 @@ func (t *trial) run(ctx context.Context, a Agent) (*inventory.Tool, error) {
 	return nil, nil
 }
 
-// mend returns a call's arguments, and leaves the call in a form that a strict
+// repairCall returns a call's arguments, and leaves the call in a form that a strict
 // endpoint will take back in the next request.
-func mend(call *toolCall, id string) (args map[string]any, err error) {
+func repairCall(call *toolCall, id string) (args map[string]any, err error) {
 	text := string(call.Function.Arguments)
 	_ = json.Unmarshal(call.Function.Arguments, &text) // Failing that, it was not in a string.
 	if text = cmp.Or(strings.TrimSpace(text), "{}"); json.Unmarshal([]byte(text), &args) != nil {

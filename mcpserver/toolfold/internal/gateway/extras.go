@@ -35,7 +35,7 @@ func capabilities(inv *inventory.Inventory) *mcp.ServerCapabilities {
 
 // listExtras lists prompts, resources or templates from the cache.
 func (g *gateway) listExtras(ctx context.Context, req mcp.Request) (mcp.Result, error) {
-	inv, err := g.box.Inventory(ctx, toolbox.Patience)
+	inv, err := g.box.Inventory(ctx, toolbox.ListWait)
 	if err != nil {
 		return nil, err
 	}

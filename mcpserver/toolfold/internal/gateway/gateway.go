@@ -24,8 +24,8 @@ import (
 	"example.com/sigilo.git/mcpserver/toolfold/internal/upstream"
 )
 
-// quiet is how long after a request the gateway gives back its spare memory.
-const quiet = 500 * time.Millisecond
+// freeMemoryAfter is how long after a request the gateway gives back its spare memory.
+const freeMemoryAfter = 500 * time.Millisecond
 
 // Options configure a gateway.
 type Options struct {
@@ -65,10 +65,10 @@ func Serve(ctx context.Context, box *toolbox.Box, in io.Reader, out io.Writer, o
 	defer end()
 	stdio := &mcp.IOTransport{Reader: io.NopCloser(in), Writer: unclosed{out}, MaxLineLength: upstream.MaxMessage}
 	g := &gateway{Options: opts, box: box, life: life, stdin: newInput(stdio, end), model: embedding.FromEnv()}
-	sweep()
+	removeOrphans()
 	defer g.spill.remove()
 	// A gateway is mostly idle, and there is one for each window.
-	trim := time.AfterFunc(quiet, debug.FreeOSMemory)
+	trim := time.AfterFunc(freeMemoryAfter, debug.FreeOSMemory)
 	defer trim.Stop()
 
 	server := mcp.NewServer(&mcp.Implementation{Name: "toolfold", Version: opts.Version}, &mcp.ServerOptions{
@@ -81,23 +81,23 @@ func Serve(ctx context.Context, box *toolbox.Box, in io.Reader, out io.Writer, o
 		return func(call context.Context, method string, req mcp.Request) (mcp.Result, error) {
 			call, cancel := context.WithCancel(call)
 			defer cancel()
-			defer trim.Reset(quiet)
+			defer trim.Reset(freeMemoryAfter)
 			defer context.AfterFunc(life, cancel)() // The SDK would wait for the call.
 			switch req := req.(type) {
 			case *mcp.ListToolsRequest:
 				return g.list(call)
 			case *mcp.CallToolRequest:
-				return g.converse(call, req, func(ctx context.Context, caller toolbox.Caller) (mcp.Result, error) {
+				return g.runJob(call, req, func(ctx context.Context, caller toolbox.Caller) (mcp.Result, error) {
 					return g.dispatch(ctx, invocation{req.Params, caller})
 				})
 			case *mcp.ListPromptsRequest, *mcp.ListResourcesRequest, *mcp.ListResourceTemplatesRequest:
 				return g.listExtras(call, req)
 			case *mcp.GetPromptRequest:
-				return g.converse(call, req, func(ctx context.Context, caller toolbox.Caller) (mcp.Result, error) {
+				return g.runJob(call, req, func(ctx context.Context, caller toolbox.Caller) (mcp.Result, error) {
 					return relay(g.box.Prompt(ctx, req.Params.Name, req.Params.Arguments, caller))
 				})
 			case *mcp.ReadResourceRequest:
-				return g.converse(call, req, func(ctx context.Context, caller toolbox.Caller) (mcp.Result, error) {
+				return g.runJob(call, req, func(ctx context.Context, caller toolbox.Caller) (mcp.Result, error) {
 					return relay(g.box.Read(ctx, req.Params.URI, caller))
 				})
 			}
@@ -122,8 +122,8 @@ func (g *gateway) tools(ctx context.Context) ([]tool, error) {
 		return g.listed, nil
 	}
 	inv, err := g.box.Inventory(ctx, 0)
-	if err == nil && g.Mode.awaits(inv) {
-		inv, err = g.box.Inventory(ctx, toolbox.Patience)
+	if err == nil && g.Mode.dependsOnStarting(inv) {
+		inv, err = g.box.Inventory(ctx, toolbox.ListWait)
 	}
 	if err != nil {
 		return nil, err

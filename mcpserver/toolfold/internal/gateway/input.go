@@ -10,8 +10,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-// lastWords is how long the requests in flight may take once the input has ended.
-const lastWords = 30 * time.Second
+// drainTime is how long the requests in flight may take once the input has ended.
+const drainTime = 30 * time.Second
 
 // An input keeps its end from the SDK until the requests in flight are
 // answered. The SDK would cancel them, and `echo … | toolfold serve` print nothing.
@@ -42,7 +42,7 @@ func (in *input) Read(ctx context.Context) (jsonrpc.Message, error) {
 	msg, err := in.Connection.Read(ctx)
 	if err != nil {
 		in.end()
-		if !in.settled(lastWords) {
+		if !in.settled(drainTime) {
 			in.giveUp()
 			in.settled(time.Second)
 		}
@@ -80,7 +80,9 @@ func (in *input) Close() error {
 func (in *input) owe(id jsonrpc.ID, owed bool) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	if in.owed[id] = true; !owed {
+	if owed {
+		in.owed[id] = true
+	} else {
 		delete(in.owed, id)
 	}
 }

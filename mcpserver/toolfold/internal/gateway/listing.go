@@ -93,8 +93,8 @@ func (o Options) tools(inv *inventory.Inventory) []tool {
 
 func starting(m inventory.Missing) bool { return errors.Is(m.Err, toolbox.ErrStarting) }
 
-// awaits reports whether the mode's list depends on a server that is starting.
-func (m Mode) awaits(inv *inventory.Inventory) bool {
+// dependsOnStarting reports whether the mode's list depends on a server that is starting.
+func (m Mode) dependsOnStarting(inv *inventory.Inventory) bool {
 	return slices.ContainsFunc(inv.Missing, func(s inventory.Missing) bool {
 		return starting(s) && (m == Split || len(s.Config.Pin)+len(s.Config.Ask) > 0)
 	})

@@ -146,8 +146,8 @@ func (s *spill) remove() {
 	}
 }
 
-// sweep removes the folders of gateways that were killed.
-func sweep() {
+// removeOrphans removes the folders of gateways that were killed.
+func removeOrphans() {
 	parent, _ := home.Path("results")
 	entries, _ := os.ReadDir(parent)
 	for _, entry := range entries {

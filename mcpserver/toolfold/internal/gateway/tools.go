@@ -49,7 +49,7 @@ func finder(render func(search.Result) string) handler {
 		if err := decode(req, &args, "{query: string, limit?: integer}"); err != nil {
 			return nil, err
 		}
-		inv, err := g.box.Inventory(ctx, toolbox.Patience)
+		inv, err := g.box.Inventory(ctx, toolbox.ListWait)
 		if err != nil {
 			return nil, err
 		}

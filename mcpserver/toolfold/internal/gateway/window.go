@@ -27,10 +27,10 @@ type job func(context.Context, toolbox.Caller) (mcp.Result, error)
 // An asker puts a question to the window.
 type asker func(context.Context, mcp.InputRequest) (mcp.InputResponse, error)
 
-// converse does a job with a way to question the window. Under the older
+// runJob does a job with a way to question the window. Under the older
 // revisions a question is a request of the gateway's own. Under the stateless
 // one it is a result, and the answer comes when the client repeats its request.
-func (g *gateway) converse(ctx context.Context, req request, do job) (mcp.Result, error) {
+func (g *gateway) runJob(ctx context.Context, req request, do job) (mcp.Result, error) {
 	if revision, _ := req.GetParams().GetMeta()[mcp.MetaKeyProtocolVersion].(string); revision < "2026-07-28" {
 		return do(ctx, callerOf(ctx, req, g.askDirectly(req.GetSession().(*mcp.ServerSession))))
 	}
@@ -42,7 +42,7 @@ func (g *gateway) converse(ctx context.Context, req request, do job) (mcp.Result
 	if !ok {
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: "the request that this answers is over; it may have run"}
 	}
-	e := parked.(*errand)
+	e := parked.(*backgroundJob)
 	e.answer <- answers[questionKey]
 	return g.await(ctx, req, e)
 }
@@ -106,8 +106,8 @@ func expect[T mcp.InputResponse](answer mcp.InputResponse, err error) (T, error)
 	return typed, err
 }
 
-// An errand is a job that outlasts the request that began it.
-type errand struct {
+// A backgroundJob outlasts the request that began it.
+type backgroundJob struct {
 	cancel    context.CancelFunc
 	questions chan question
 	answer    chan<- mcp.InputResponse // for the question that the client was last sent
@@ -124,13 +124,13 @@ type question struct {
 
 const (
 	questionKey = "question"
-	// forgetAfter is how long a finished errand waits for the client to come back.
+	// forgetAfter is how long a finished job waits for the client to come back.
 	forgetAfter = 10 * time.Minute
 )
 
-func (g *gateway) begin(req request, do job) *errand {
+func (g *gateway) begin(req request, do job) *backgroundJob {
 	ctx, cancel := context.WithCancel(g.life)
-	e := &errand{cancel: cancel, questions: make(chan question), done: make(chan struct{})}
+	e := &backgroundJob{cancel: cancel, questions: make(chan question), done: make(chan struct{})}
 	ask := func(ctx context.Context, q mcp.InputRequest) (mcp.InputResponse, error) {
 		answers := make(chan mcp.InputResponse, 1)
 		select {
@@ -152,8 +152,8 @@ func (g *gateway) begin(req request, do job) *errand {
 	return e
 }
 
-// await returns the errand's result, or parks it and returns its next question.
-func (g *gateway) await(ctx context.Context, req request, e *errand) (mcp.Result, error) {
+// await returns the job's result, or parks it and returns its next question.
+func (g *gateway) await(ctx context.Context, req request, e *backgroundJob) (mcp.Result, error) {
 	defer context.AfterFunc(ctx, e.cancel)()
 	select {
 	case <-e.done:

@@ -121,7 +121,8 @@ func (s *server) forward(ctx context.Context, conn *caller, req request) (r repl
 		}
 		r.Result, err = s.pool.Call(ctx, req.Call, peer)
 	}
-	if r.Changed = errors.Is(err, upstream.ErrChanged); err != nil && !r.Changed && !errors.As(err, &r.Protocol) {
+	r.Changed = errors.Is(err, upstream.ErrChanged)
+	if err != nil && !r.Changed && !errors.As(err, &r.Protocol) {
 		r.Error = err.Error()
 		s.log.printf(req.Call.Config.Name, "%v", err)
 	}

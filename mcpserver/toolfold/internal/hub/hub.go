@@ -21,8 +21,8 @@ import (
 )
 
 const (
-	patience = 15 * time.Second // for a hub to start, or to finish stopping
-	poll     = 5 * time.Millisecond
+	startTimeout = 15 * time.Second // for a hub to start, or to finish stopping
+	poll         = 5 * time.Millisecond
 )
 
 // The requests.

@@ -89,7 +89,7 @@ func Serve(ctx context.Context, version string) error {
 func (s *server) run(ctx context.Context, listener net.Listener) {
 	ctx, s.stop = context.WithCancelCause(ctx)
 	// Whoever started the hub needs a moment to connect.
-	s.idleTimer = time.AfterFunc(max(s.idle, patience), func() {
+	s.idleTimer = time.AfterFunc(max(s.idle, startTimeout), func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		if s.conns == 0 {
@@ -147,7 +147,7 @@ func (f files) lock(ctx context.Context, name string) (*flock.Flock, error) {
 	if err := os.MkdirAll(f.dir, 0o700); err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
 	lock := flock.New(f.path(name))
 	_, err := lock.TryLockContext(ctx, poll)

@@ -116,12 +116,9 @@ func (inv *Inventory) Active() []Tool {
 // Find returns the tool with this id, active or not, and its server.
 func (inv *Inventory) Find(id string) (Tool, Server, bool) {
 	for _, s := range inv.Servers {
-		if len(id) <= len(s.Name) || id[:len(s.Name)+1] != s.Name+"/" {
-			continue
-		}
-		for _, t := range s.Tools {
-			if t.Name == id[len(s.Name)+1:] {
-				return t, s, true
+		if name, ok := strings.CutPrefix(id, s.Name+"/"); ok {
+			if i := slices.IndexFunc(s.Tools, func(t Tool) bool { return t.Name == name }); i >= 0 {
+				return s.Tools[i], s, true
 			}
 		}
 	}
@@ -171,7 +168,7 @@ func Definitions(tools []Tool) []catalog.Tool {
 // WithList returns s as it stands after sending a new list, with the policy
 // applied afresh. Of two tools with one name, only the first is kept.
 func (s Server) WithList(list catalog.Server) Server {
-	s.Instructions, s.Tools = list.Instructions, make([]Tool, 0, len(list.Tools))
+	s.Instructions, s.Extras, s.Tools = list.Instructions, list.Extras, make([]Tool, 0, len(list.Tools))
 	seen := make(map[string]bool, len(list.Tools))
 	for _, t := range list.Tools {
 		t.Server = s.Name
@@ -181,8 +178,7 @@ func (s Server) WithList(list catalog.Server) Server {
 		seen[t.Name] = true
 	}
 	// Whoever has shut off all of a server's tools does not want its data read another way.
-	shut := len(list.Tools) > 0 && !slices.ContainsFunc(s.Tools, func(t Tool) bool { return t.Status == lock.Active })
-	if s.Extras = list.Extras; shut {
+	if len(list.Tools) > 0 && !slices.ContainsFunc(s.Tools, func(t Tool) bool { return t.Status == lock.Active }) {
 		s.Extras = catalog.Extras{}
 	}
 	return s

@@ -150,7 +150,7 @@ func listOne(ctx context.Context, s config.Server, opts Options) listing {
 	if err != nil {
 		return listing{err: err}
 	}
-	list, err := ask(ctx, expanded, opts)
+	list, err := listInTime(ctx, expanded, opts)
 	if err != nil {
 		return listing{err: err}
 	}

@@ -131,7 +131,8 @@ func (m *Move) candidates(inProject bool, own *config.Config) *config.Config {
 		case unusable && (!inProject || slices.Contains(own.Local, s.Name)):
 			m.LeftOut = append(m.LeftOut, s.Name+": its entry in "+m.Path+" is disabled or broken: remove that first")
 		default:
-			if c.Servers = append(c.Servers, s); has && old.Definition() != s.Definition() {
+			c.Servers = append(c.Servers, s)
+			if has && old.Definition() != s.Definition() {
 				m.notef("%s is already in %s, with another folder or other roots than the client gives it. Remove it there, and import again.", s.Name, m.Path)
 			}
 		}

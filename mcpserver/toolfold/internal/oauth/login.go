@@ -81,7 +81,7 @@ func Login(ctx context.Context, server config.Server, opts Options) error {
 		return err
 	}
 
-	req, resp, err := knock(ctx, server)
+	req, resp, err := requestChallenge(ctx, server)
 	if err != nil {
 		return err
 	}
@@ -118,8 +118,8 @@ func chooseScopes(chosen, suggested []string, last *grant) []string {
 	return slices.Compact(slices.Sorted(slices.Values(suggested)))
 }
 
-// knock makes a request without a token, whose refusal says where to get one.
-func knock(ctx context.Context, server config.Server) (*http.Request, *http.Response, error) {
+// requestChallenge makes a request without a token, whose refusal says where to get one.
+func requestChallenge(ctx context.Context, server config.Server) (*http.Request, *http.Response, error) {
 	method, body := http.MethodPost, `{"jsonrpc":"2.0","id":1,"method":"ping"}`
 	if server.Transport == config.SSE {
 		method, body = http.MethodGet, ""

@@ -117,7 +117,7 @@ func (b *Box) locate(ctx context.Context, id string) (*snapshot, inventory.Tool,
 
 // await lists a server that is about to be called.
 func (b *Box) await(ctx context.Context, m inventory.Missing) error {
-	if l := b.learn(m, true); l != nil {
+	if l := b.startListing(m, true); l != nil {
 		select {
 		case <-l.done:
 		case <-ctx.Done():
@@ -130,7 +130,7 @@ func (b *Box) await(ctx context.Context, m inventory.Missing) error {
 func (b *Box) unknown(id string, inv *inventory.Inventory) error {
 	if b.opts.Only != nil {
 		// The mistake may be in the server's name.
-		if all, err := inventory.Load(b.life, b.opts.Sources, inventory.Options{List: b.recall}); err == nil {
+		if all, err := inventory.Load(b.life, b.opts.Sources, inventory.Options{List: b.knownList}); err == nil {
 			inv = all
 		}
 	}

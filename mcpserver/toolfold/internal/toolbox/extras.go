@@ -133,7 +133,7 @@ func (b *Box) owner(inv *inventory.Inventory, uri string) (string, error) {
 func (b *Box) fetch(ctx context.Context, caller Caller, pick func(*inventory.Inventory) (string, upstream.Call, error)) (json.RawMessage, error) {
 	ctx, cancel := withTimeout(ctx, b.opts.Timeout)
 	defer cancel()
-	inv, err := b.Inventory(ctx, Patience)
+	inv, err := b.Inventory(ctx, ListWait)
 	if err != nil {
 		return nil, err
 	}

@@ -16,7 +16,7 @@ import (
 
 func (b *Box) target(entry config.Server) (upstream.Target, error) {
 	expanded, err := entry.Expand()
-	expanded.Share = expanded.Share && !b.alone.Load()
+	expanded.Share = expanded.Share && !b.withoutHub.Load()
 	return upstream.Target{
 		Config: expanded, Env: upstream.Environ(expanded), CacheKey: entry.Key(), Definition: entry.Definition(),
 		Roots: upstream.ProjectRoots(entry.Project), Guest: b.opts.Shell,
@@ -31,13 +31,13 @@ func (b *Box) targetFor(ctx context.Context, entry config.Server, caller Caller)
 	}
 	var roots []*upstream.Root
 	// A gateway that was started outside any project learns its own from the roots.
-	adrift := entry.PerProject() && !config.IsProject(entry.Project)
-	if caller.Roots != nil && (entry.Roots || adrift) {
+	noProject := entry.PerProject() && !config.IsProject(entry.Project)
+	if caller.Roots != nil && (entry.Roots || noProject) {
 		if roots, err = caller.Roots(ctx); err != nil {
 			return t, fmt.Errorf("server %s needs the window's roots, but asking for them failed: %w", entry.Name, err)
 		}
 	}
-	if adrift && len(roots) > 0 && filepath.IsAbs(upstream.Folder(roots[0])) {
+	if noProject && len(roots) > 0 && filepath.IsAbs(upstream.Folder(roots[0])) {
 		entry.Project = upstream.Folder(roots[0])
 	}
 	if t, err = b.target(entry); err != nil {
@@ -69,12 +69,12 @@ func (b *Box) send(ctx context.Context, call upstream.Call, peer upstream.Peer) 
 // route does something with the pool that runs t. Once the hub has proved
 // unavailable the box does without it, or a server's state would be in two places.
 func route[T any](b *Box, t upstream.Target, do func(pool, upstream.Target) (T, error)) (T, error) {
-	if t.Config.Share && !b.alone.Load() {
+	if t.Config.Share && !b.withoutHub.Load() {
 		v, err := do(&b.hub, t)
 		if !errors.Is(err, hub.ErrUnavailable) {
 			return v, err
 		}
-		if !b.alone.Swap(true) {
+		if !b.withoutHub.Swap(true) {
 			b.opts.Warnf("%v\nrunning the server here instead, so its state is not shared; --no-hub does so without this warning", err)
 		}
 	}

@@ -12,10 +12,10 @@ import (
 
 // A snapshot is an inventory, and the state of the files that it came from.
 type snapshot struct {
-	inv     *inventory.Inventory
-	learned int
-	files   []stamp
-	checks  sync.Map // tool id → *check
+	inv          *inventory.Inventory
+	listingsDone int
+	files        []stamp
+	checks       sync.Map // tool id → *check
 }
 
 const everyServer = ""
@@ -43,19 +43,19 @@ func (b *Box) snapshot(id string) (*snapshot, error) {
 	b.loading.Lock()
 	defer b.loading.Unlock()
 	b.mu.Lock()
-	learned := b.learned
+	listingsDone := b.listingsDone
 	b.mu.Unlock()
-	if s := b.current; s != nil && s.learned == learned && !s.stale(id) {
+	if s := b.current; s != nil && s.listingsDone == listingsDone && !s.stale(id) {
 		return s, nil
 	}
 
 	// File times come from a coarser clock than ours.
 	began := time.Now().Add(-20 * time.Millisecond)
-	inv, err := inventory.Load(b.life, b.opts.Sources, inventory.Options{List: b.recall, Only: b.opts.Only, OnlyReads: b.opts.OnlyReads})
+	inv, err := inventory.Load(b.life, b.opts.Sources, inventory.Options{List: b.knownList, Only: b.opts.Only, OnlyReads: b.opts.OnlyReads})
 	if err != nil {
 		return nil, err
 	}
-	s := &snapshot{inv: inv, learned: learned}
+	s := &snapshot{inv: inv, listingsDone: listingsDone}
 	watchFiles := func(server string, paths ...string) {
 		for _, path := range paths {
 			info, err := os.Stat(path)

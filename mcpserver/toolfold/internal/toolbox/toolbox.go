@@ -39,13 +39,13 @@ type Options struct {
 // changed lock, config or tool list applies to the next call. It is safe for
 // concurrent use.
 type Box struct {
-	opts   Options
-	hub    hub.Client
-	own    upstream.Pool
-	alone  atomic.Bool // the hub is not used
-	name   string      // tells its calls from other windows'
-	claims claims
-	links  sync.Map // URI → the name of the server whose result last linked to it
+	opts       Options
+	hub        hub.Client
+	own        upstream.Pool
+	withoutHub atomic.Bool // the hub is not used
+	name       string      // tells its calls from other windows'
+	claims     claims
+	links      sync.Map // URI → the name of the server whose result last linked to it
 
 	life       context.Context
 	end        context.CancelFunc
@@ -54,16 +54,16 @@ type Box struct {
 	loading sync.Mutex // taken before mu
 	current *snapshot
 
-	mu       sync.Mutex
-	listings map[string]*listing // by the Key of the expanded entry
-	learned  int                 // how many have finished
+	mu           sync.Mutex
+	listings     map[string]*listing // by the Key of the expanded entry
+	listingsDone int
 }
 
 // Open reads the sources, and starts nothing.
 func Open(opts Options) (*Box, error) {
 	b := &Box{opts: opts, name: rand.Text(), listings: map[string]*listing{}}
 	b.hub.Version = opts.Version
-	b.alone.Store(opts.NoHub)
+	b.withoutHub.Store(opts.NoHub)
 	b.own.Listed = func(t upstream.Target, list catalog.Server) {
 		_ = inventory.StoreAs(t.CacheKey, t.Config.Key(), list) // The home may be read-only.
 	}
@@ -84,22 +84,22 @@ func (b *Box) Close() {
 	b.hub.Close()
 }
 
-// Patience is how long a list or a search waits for a server that is not cached.
+// ListWait is how long a list or a search waits for a server that is not cached.
 // Codex allows a gateway ten seconds in all.
-const Patience = 8 * time.Second
+const ListWait = 8 * time.Second
 
 // Inventory returns the tools as they are now: the same pointer until something
 // changes. Servers that are not cached are listed in the background and ended
-// again. Each is waited for until it has taken patience, and until it answers
+// again. Each gets up to wait from when it began, and until it answers
 // is missing with [ErrStarting].
-func (b *Box) Inventory(ctx context.Context, patience time.Duration) (*inventory.Inventory, error) {
+func (b *Box) Inventory(ctx context.Context, wait time.Duration) (*inventory.Inventory, error) {
 	s, err := b.snapshot("")
 	if err != nil {
 		return nil, err
 	}
 	var pending []*listing
 	for _, m := range s.inv.Missing {
-		if l := b.learn(m, false); l != nil {
+		if l := b.startListing(m, false); l != nil {
 			pending = append(pending, l)
 		}
 	}
@@ -109,7 +109,7 @@ func (b *Box) Inventory(ctx context.Context, patience time.Duration) (*inventory
 	for _, l := range pending {
 		select {
 		case <-l.done:
-		case <-time.After(time.Until(l.began.Add(patience))):
+		case <-time.After(time.Until(l.began.Add(wait))):
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		}
@@ -143,10 +143,10 @@ const (
 	retryAfter  = 2 * time.Minute // so that searches do not start a broken server each time
 )
 
-// learn returns the listing of m, and begins one if it is due. It returns nil
+// startListing returns the listing of m, and begins one if it is due. It returns nil
 // for an entry that cannot be run. A server that is about to be called is tried
 // at once, and left running.
-func (b *Box) learn(m inventory.Missing, forCall bool) *listing {
+func (b *Box) startListing(m inventory.Missing, forCall bool) *listing {
 	if m.Config == nil {
 		return nil
 	}
@@ -182,14 +182,14 @@ func (b *Box) learn(m inventory.Missing, forCall bool) *listing {
 		b.mu.Lock()
 		defer b.mu.Unlock()
 		l.list, l.err = list, err
-		b.learned++
+		b.listingsDone++
 		close(l.done)
 	})
 	return l
 }
 
-// recall answers the inventory's question for a list from what was learned.
-func (b *Box) recall(_ context.Context, expanded config.Server) (catalog.Server, error) {
+// knownList answers the inventory's question for a list from the box's listings.
+func (b *Box) knownList(_ context.Context, expanded config.Server) (catalog.Server, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if l := b.listings[expanded.Key()]; l != nil {

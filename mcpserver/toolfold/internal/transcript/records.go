@@ -38,7 +38,8 @@ func (c *conversation) records(text io.Reader, document bool) error {
 		} else if len(record) > 0 {
 			c.record(record)
 		}
-		if line = line[:0]; errors.Is(err, io.EOF) {
+		line = line[:0]
+		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
 			return err

@@ -33,11 +33,11 @@ type Query struct {
 
 // Summary is what the transcripts hold besides the calls that were found.
 type Summary struct {
-	First      time.Time // of any record, even one before Since; zero if there is none
-	ActiveDays int       // since then, on which the client was used
-	AnyCall    bool      // false if not even a built-in tool was called, as when the format has changed
-	Strangers  int       // calls of MCP tools that Names lacks
-	Damaged    int       // lines that were passed over
+	First        time.Time // of any record, even one before Since; zero if there is none
+	ActiveDays   int       // since then, on which the client was used
+	AnyCall      bool      // false if not even a built-in tool was called, as when the format has changed
+	UnknownCalls int       // calls of MCP tools that Names lacks
+	Damaged      int       // lines that were passed over
 }
 
 type reading struct {
@@ -148,12 +148,12 @@ func (c *conversation) call(callID, name string) {
 	switch {
 	case id == "":
 		if c.Names.stranger(name) && c.strangers.add(callID) && recent {
-			c.Strangers++
+			c.UnknownCalls++
 		}
 	case c.seen.add(callID+"\x00"+id) && recent:
 		c.Found(id, c.now)
 		if c.strangers.has(callID) { // Codex records a call twice, at first by a name that it may have cut.
-			c.Strangers = max(c.Strangers-1, 0)
+			c.UnknownCalls = max(c.UnknownCalls-1, 0)
 		}
 	}
 }

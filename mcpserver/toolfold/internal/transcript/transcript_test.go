@@ -52,7 +52,7 @@ func expect(t *testing.T, client string, since time.Time, want map[string]int, d
 	t.Helper()
 	got := map[string]int{}
 	s, err := Read(t.Context(), Query{client, since, shop(), func(id string, _ time.Time) { got[id]++ }})
-	if err != nil || !maps.Equal(got, want) || s.Damaged != damaged || s.Strangers != strangers {
+	if err != nil || !maps.Equal(got, want) || s.Damaged != damaged || s.UnknownCalls != strangers {
 		t.Errorf("got %v, %+v, %v\nwant %v, %d damaged, %d strangers", got, s, err, want, damaged, strangers)
 	}
 	return s

@@ -25,7 +25,8 @@ const (
 func (s *session) pages(ctx context.Context, key string, params func(cursor string) mcp.Params) (all []json.RawMessage, _ error) {
 	seen := map[string]bool{}
 	for cursor := ""; !seen[cursor]; {
-		if seen[cursor] = true; len(seen) > maxPages {
+		seen[cursor] = true
+		if len(seen) > maxPages {
 			return nil, fmt.Errorf("its list of %s goes on past %d pages", key, maxPages)
 		}
 		resp, _, err := s.request(ctx, params(cursor), nil)
@@ -37,10 +38,12 @@ func (s *session) pages(ctx context.Context, key string, params func(cursor stri
 		}
 		var page map[string]json.RawMessage
 		var items []json.RawMessage
-		if err = json.Unmarshal(resp.Result, &page); page[key] != nil {
+		err = json.Unmarshal(resp.Result, &page)
+		if page[key] != nil {
 			err = json.Unmarshal(page[key], &items)
 		}
-		if cursor = ""; page["nextCursor"] != nil { // The last page has none, as the first had.
+		cursor = "" // The last page has none, as the first had.
+		if page["nextCursor"] != nil {
 			err = errors.Join(err, json.Unmarshal(page["nextCursor"], &cursor))
 		}
 		if err != nil {
@@ -98,7 +101,8 @@ func (s *session) listExtras(ctx context.Context) (x catalog.Extras) {
 	if can.Prompts != nil {
 		x.Prompts = list("prompts", func(cursor string) mcp.Params { return &mcp.ListPromptsParams{Cursor: cursor} })
 	}
-	if x.Readable = can.Resources != nil; x.Readable {
+	x.Readable = can.Resources != nil
+	if x.Readable {
 		x.Resources = list("resources", func(cursor string) mcp.Params { return &mcp.ListResourcesParams{Cursor: cursor} })
 		x.Templates = list("resourceTemplates", func(cursor string) mcp.Params { return &mcp.ListResourceTemplatesParams{Cursor: cursor} })
 	}

@@ -51,7 +51,8 @@ func (m *member) dismiss() (end func()) {
 func (p *Pool) acquire(ctx context.Context, t Target) *member {
 	p.mu.Lock()
 	m := p.member(t)
-	if m.users++; m.idle != nil {
+	m.users++
+	if m.idle != nil {
 		m.idle.Stop()
 	}
 	if !t.Guest {
@@ -62,7 +63,8 @@ func (p *Pool) acquire(ctx context.Context, t Target) *member {
 	var outdated []func()
 	for _, other := range p.members {
 		if definition, used := other.entries[place]; used && definition != t.Definition {
-			if delete(other.entries, place); len(other.entries)+other.users == 0 {
+			delete(other.entries, place)
+			if len(other.entries)+other.users == 0 {
 				outdated = append(outdated, other.dismiss())
 			}
 		}
@@ -82,7 +84,8 @@ func (p *Pool) acquire(ctx context.Context, t Target) *member {
 func (p *Pool) release(m *member, t Target) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if m.users--; m.users > 0 || len(m.entries) > 0 && t.Config.Idle == 0 {
+	m.users--
+	if m.users > 0 || len(m.entries) > 0 && t.Config.Idle == 0 {
 		return
 	}
 	wait := t.Config.Idle

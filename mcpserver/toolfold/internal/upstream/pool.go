@@ -97,7 +97,7 @@ type state struct {
 	asked  time.Time // when tools was asked for
 	// The session's counts of changes at that time.
 	version, extraVersion int64
-	fragile               bool // being asked for its prompts or resources ended it, so it is not asked again
+	diesOnExtras          bool // being asked for its prompts or resources ended it, so it is not asked again
 }
 
 func (st *state) current() bool {
@@ -198,8 +198,8 @@ func (p *Pool) ready(ctx context.Context, m *member, t Target, since time.Time) 
 		p.Started()
 	}
 	next := state{session: s, since: time.Now(), extraVersion: -1}
-	if st != nil && st.fragile {
-		next.fragile, next.tools.Extras = true, st.tools.Extras
+	if st != nil && st.diesOnExtras {
+		next.diesOnExtras, next.tools.Extras = true, st.tools.Extras
 	}
 	if st, err = p.list(ctx, m, t, next); err != nil {
 		s.close()
@@ -216,9 +216,9 @@ func (p *Pool) list(ctx context.Context, m *member, t Target, st state) (_ *stat
 		return nil, err
 	}
 	st.tools.Extras, st.digest = before.tools.Extras, Digest(st.tools.Tools)
-	if st.extraVersion != before.extraVersion && !st.fragile {
+	if st.extraVersion != before.extraVersion && !st.diesOnExtras {
 		st.tools.Extras = st.listExtras(ctx)
-		st.fragile = st.closed.Load()
+		st.diesOnExtras = st.closed.Load()
 	}
 	if (st.digest != before.digest || st.extraVersion != before.extraVersion) && p.Listed != nil {
 		p.Listed(t, st.tools)

@@ -152,7 +152,8 @@ func (b *switchboard) ask(ctx context.Context, caller *flight, params json.RawMe
 		answer, err := f.ask(ctx, params)
 		b.mu.Lock()
 		// If f finished meanwhile, the question was from another call of its window.
-		if f.asking--; err == nil || !f.answered {
+		f.asking--
+		if err == nil || !f.answered {
 			return answer, err
 		}
 	}

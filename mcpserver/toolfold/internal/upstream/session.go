@@ -19,9 +19,9 @@ import (
 	"example.com/sigilo.git/mcpserver/toolfold/internal/config"
 )
 
-// thawTime is how long a server that left a request unanswered has to show that
+// probeTime is how long a server that left a request unanswered has to show that
 // it still answers any.
-const thawTime = 5 * time.Second
+const probeTime = 5 * time.Second
 
 // A session is one connection to a server. It is safe for concurrent use.
 type session struct {
@@ -53,7 +53,8 @@ func newSession(t Target, h hooks) *session {
 	s.life, s.end = context.WithCancel(context.Background())
 	counting := func(changes *atomic.Int64) func() {
 		return func() {
-			if changes.Add(1); h.changed != nil {
+			changes.Add(1)
+			if h.changed != nil {
 				h.changed()
 			}
 		}
@@ -122,7 +123,7 @@ func (s *session) request(ctx context.Context, params mcp.Params, f *flight) (_ 
 	case resp != nil && !turnedAway && ctx.Err() == nil && !wantsInput(resp, err):
 		return resp, true, nil
 	case resp == nil && ctx.Err() != nil && ex.sent.Load():
-		s.doubt()
+		s.startProbe()
 	}
 	gone := turnedAway || errors.Is(err, errNotSent)
 	if gone || errors.Is(err, mcp.ErrConnectionClosed) {
@@ -186,9 +187,9 @@ type probe struct {
 	answered chan struct{}
 }
 
-// doubt follows a request that got no answer. It asks for the tools, since some
+// startProbe follows a request that got no answer. It asks for the tools, since some
 // servers ignore a ping, or exit on it.
-func (s *session) doubt() {
+func (s *session) startProbe() {
 	if p := (&probe{time.Now(), make(chan struct{})}); s.probe.CompareAndSwap(nil, p) {
 		go func() {
 			_, _ = s.client.ListTools(s.life, nil) // An error is a sign of life too, or ends the session.
@@ -208,7 +209,7 @@ func (s *session) frozen(ctx context.Context) bool {
 	select {
 	case <-p.answered:
 	case <-ctx.Done():
-	case <-time.After(time.Until(p.sent.Add(thawTime))):
+	case <-time.After(time.Until(p.sent.Add(probeTime))):
 		return s.probe.Load() == p
 	}
 	return false

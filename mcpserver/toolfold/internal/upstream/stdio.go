@@ -128,7 +128,8 @@ func (p *process) Read(context.Context) (jsonrpc.Message, error) {
 func (p *process) readLine() (line []byte, _ error) {
 	for {
 		part, err := p.lines.ReadSlice('\n')
-		switch line = append(line, part...); {
+		line = append(line, part...)
+		switch {
 		case len(line) > MaxMessage:
 			return nil, errTooLarge
 		case len(line) == 0:

@@ -25,7 +25,8 @@ type Use struct {
 }
 
 func (u *Use) add(other Use) {
-	if u.Calls += other.Calls; other.Last.After(u.Last) {
+	u.Calls += other.Calls
+	if other.Last.After(u.Last) {
 		u.Last = other.Last
 	}
 	if u.days == nil {
@@ -111,7 +112,8 @@ func names(agents []*inventory.Inventory) *transcript.Names {
 		}
 		for _, s := range inv.Servers {
 			for _, t := range s.Tools {
-				if names.Add(t.ID(), s.Name, t.Name); s.Config.Plugin != "" {
+				names.Add(t.ID(), s.Name, t.Name)
+				if s.Config.Plugin != "" {
 					names.Add(t.ID(), "plugin_"+s.Config.Plugin+"_"+s.Name, t.Name)
 				}
 			}

@@ -91,9 +91,9 @@ func (r *Report) Known() bool {
 	return !isClient(r.Inventory) || slices.Contains(transcript.Clients, r.Source)
 }
 
-// proves reports whether the histories would show it if t were in use. The log
+// wouldShow reports whether the histories would show it if t were in use. The log
 // sees only calls through toolfold, so not those of a client to its own servers.
-func (r *Report) proves(t Tool) bool {
+func (r *Report) wouldShow(t Tool) bool {
 	return !slices.ContainsFunc(r.histories, func(h *History) bool { return h.Err != nil }) &&
 		slices.ContainsFunc(r.histories, func(h *History) bool {
 			if h.isLog() {
@@ -113,7 +113,7 @@ func (r *Report) loaded(t inventory.Tool) bool {
 // for safety, and left alone.
 func (r *Report) Idle(server string) (idle []inventory.Tool) {
 	for _, t := range r.Uses {
-		if t.Server == server && t.Calls <= 1 && t.Active() && (t.Pinned || !r.Folded()) && r.proves(t) {
+		if t.Server == server && t.Calls <= 1 && t.Active() && (t.Pinned || !r.Folded()) && r.wouldShow(t) {
 			idle = append(idle, t.Tool)
 		}
 	}

@@ -77,7 +77,8 @@ func (r *Report) Summary(counter *tokens.Counter) Summary {
 				line.Tools = append(line.Tools, Line{Name: t.Name, Use: t.Use, Tokens: r.Tokens(counter, t.Tool)})
 			}
 		}
-		if slices.SortStableFunc(line.Tools, mostCalled); line.Tools != nil {
+		slices.SortStableFunc(line.Tools, mostCalled)
+		if line.Tools != nil {
 			s.Servers = append(s.Servers, line)
 		}
 	}
@@ -99,7 +100,7 @@ func (r *Report) toRemove(servers []Line, counter *tokens.Counter) (advice []str
 			idle = append(idle, r.Idle(line.Name)...)
 		}
 	}
-	sure := r.proves(Tool{})
+	sure := r.wouldShow(Tool{})
 	if unused != nil {
 		lead := "Remove the unused servers: %s. That saves %s."
 		if !sure {

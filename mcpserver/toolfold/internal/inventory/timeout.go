@@ -13,24 +13,24 @@ import (
 )
 
 // A server that hangs looks like one that npx is still downloading, so it gets
-// the whole time limit once. For a day after that it gets only a glance, which
+// the whole time limit once. For a day after that it gets only a short wait, which
 // keeps reports quick and still notices when it is mended.
 const (
-	glance   = 2 * time.Second
-	remember = 24 * time.Hour
+	shortWait    = 2 * time.Second
+	shortWaitFor = 24 * time.Hour
 )
 
-// ask lists a live server, whose entry is expanded, within its time limit.
-func ask(ctx context.Context, s config.Server, opts Options) (catalog.Server, error) {
+// listInTime lists a live server, whose entry is expanded, within its time limit.
+func listInTime(ctx context.Context, s config.Server, opts Options) (catalog.Server, error) {
 	if opts.Timeout <= 0 {
 		return opts.List(ctx, s)
 	}
 	// This file holds how long the server was waited for in vain.
 	path, _ := home.Path("cache", s.Key()+".silent")
-	waited := silence(path)
-	limit, late := opts.Timeout, fmt.Errorf("no answer in %s: try a longer --timeout", opts.Timeout)
-	if !opts.Refresh && glance < limit && limit <= waited {
-		limit, late = glance, fmt.Errorf("no answer in %s, nor earlier in %s: --refresh waits in full again", glance, waited)
+	waited := lastTimeout(path)
+	limit, timedOut := opts.Timeout, fmt.Errorf("no answer in %s: try a longer --timeout", opts.Timeout)
+	if !opts.Refresh && shortWait < limit && limit <= waited {
+		limit, timedOut = shortWait, fmt.Errorf("no answer in %s, nor earlier in %s: --refresh waits in full again", shortWait, waited)
 	}
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
@@ -40,16 +40,17 @@ func ask(ctx context.Context, s config.Server, opts Options) (catalog.Server, er
 	case err == nil:
 		_ = os.Remove(path)
 	case errors.Is(err, context.DeadlineExceeded):
-		if err = late; limit > waited {
+		err = timedOut
+		if limit > waited {
 			_ = home.WritePrivate(path, []byte(limit.String()))
 		}
 	}
 	return list, err
 }
 
-// silence reads the wait that path records, or zero if there is no recent one.
-func silence(path string) time.Duration {
-	if info, err := os.Stat(path); err != nil || time.Since(info.ModTime()) > remember {
+// lastTimeout reads the wait that path records, or zero if there is no recent one.
+func lastTimeout(path string) time.Duration {
+	if info, err := os.Stat(path); err != nil || time.Since(info.ModTime()) > shortWaitFor {
 		return 0
 	}
 	data, _ := os.ReadFile(path)

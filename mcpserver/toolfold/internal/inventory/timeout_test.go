@@ -21,8 +21,8 @@ func TestAHungServerIsWaitedForInFullOnlyOnce(t *testing.T) {
 		}{
 			{"a short limit", 5 * second, never, 5 * second, false},
 			{"a longer one is waited out", 30 * second, never, 30 * second, false},
-			{"the same again is not", 30 * second, never, glance, false},
-			{"nor a third time", 30 * second, never, glance, false},
+			{"the same again is not", 30 * second, never, shortWait, false},
+			{"nor a third time", 30 * second, never, shortWait, false},
 			{"unless to refresh", 30 * second, never, 30 * second, true},
 			{"a mended server is noticed", 30 * second, second, second, false},
 			{"and may then be slow", 30 * second, 20 * second, 20 * second, false},
@@ -35,7 +35,7 @@ func TestAHungServerIsWaitedForInFullOnlyOnce(t *testing.T) {
 				return catalog.Server{}, ctx.Err()
 			}
 			began := time.Now()
-			_, err := ask(t.Context(), config.Server{}, Options{List: list, Timeout: step.timeout, Refresh: step.refresh})
+			_, err := listInTime(t.Context(), config.Server{}, Options{List: list, Timeout: step.timeout, Refresh: step.refresh})
 			if took := time.Since(began); took != step.want || (err != nil) != (step.answers == never) {
 				t.Errorf("%s: got %v after %s, want a wait of %s", step.name, err, took, step.want)
 			}
