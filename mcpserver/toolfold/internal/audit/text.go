@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/sigilo.git/mcpserver/toolfold/internal/catalog"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/phrase"
 )
 
@@ -30,9 +29,9 @@ func WriteText(w io.Writer, findings []Finding, all bool) error {
 		}
 		fmt.Fprintf(&out, "%s (%s)\n", first.Rule, first.Severity)
 		for _, f := range findings[:shown] {
-			fmt.Fprintf(&out, "  %s\n", catalog.Printable(f.Message))
+			fmt.Fprintf(&out, "  %s\n", phrase.Printable(f.Message))
 			for _, change := range f.Changes {
-				fmt.Fprintf(&out, "    %s\n", catalog.Printable(change))
+				fmt.Fprintf(&out, "    %s\n", phrase.Printable(change))
 			}
 		}
 		if shown < n {

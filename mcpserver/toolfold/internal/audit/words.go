@@ -7,7 +7,8 @@ import (
 	"unicode"
 )
 
-// The rules read English, the language of nearly all tool names.
+// The rules read English, the language of nearly all tool names. They cannot use
+// package rank's words, which drop stop words and join verbs such as list and show.
 var (
 	readVerbs  = set("get list read search find describe show view retrieve lookup count inspect fetch")
 	writeVerbs = set("create add insert update edit modify patch set put post write delete remove drop destroy erase purge clear " +

@@ -9,7 +9,6 @@ import (
 	"io"
 	"math"
 
-	"example.com/sigilo.git/mcpserver/toolfold/internal/catalog"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/phrase"
 )
 
@@ -57,7 +56,7 @@ type slider struct {
 func WriteHTML(w io.Writer, bills []*Bill) error {
 	page, err := template.New("page").Funcs(template.FuncMap{
 		"number": phrase.Number, "count": phrase.Count, "percent": phrase.Percent, "money": money,
-		"printable": catalog.Printable,
+		"printable": phrase.Printable,
 		"width": func(part, whole int) string {
 			return fmt.Sprintf("%.2f%%", min(100, 100*float64(part)/float64(max(whole, 1))))
 		},

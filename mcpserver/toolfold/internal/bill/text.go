@@ -6,7 +6,6 @@ import (
 	"math"
 	"strings"
 
-	"example.com/sigilo.git/mcpserver/toolfold/internal/catalog"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/phrase"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/table"
 )
@@ -31,10 +30,10 @@ func (b *Bill) writeTools(w *strings.Builder) {
 	if b.Tools == 0 && len(b.notes()) == 0 && len(b.Skills) > 0 {
 		return
 	}
-	fmt.Fprintf(w, "%s: %s on every turn, %s of a %s-token context\n", catalog.Printable(b.Source),
+	fmt.Fprintf(w, "%s: %s on every turn, %s of a %s-token context\n", phrase.Printable(b.Source),
 		phrase.Count(b.PaidTokens, "token"), phrase.Percent(b.PaidTokens, b.Context), phrase.Number(b.Context))
 	for _, note := range b.notes() {
-		fmt.Fprintln(w, catalog.Printable(note))
+		fmt.Fprintln(w, phrase.Printable(note))
 	}
 	fmt.Fprintln(w)
 	if b.Tools == 0 {
@@ -102,7 +101,7 @@ func (b *Bill) writeSkills(w *strings.Builder) {
 	}
 	table.Write(w, rows, false)
 	for _, verdict := range b.verdicts() {
-		fmt.Fprintf(w, "%s\n\n", catalog.Printable(verdict))
+		fmt.Fprintf(w, "%s\n\n", phrase.Printable(verdict))
 	}
 }
 

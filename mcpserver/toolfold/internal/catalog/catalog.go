@@ -11,9 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"strconv"
 	"strings"
-	"unicode"
 
 	"example.com/sigilo.git/mcpserver/toolfold/internal/jsontree"
 )
@@ -152,18 +150,4 @@ func (t Tool) Summary() string {
 		}
 	}
 	return text
-}
-
-// Printable makes a server's text safe for one line of a terminal: white space
-// collapses, and control and invisible characters are spelled out.
-func Printable(text string) string {
-	var b strings.Builder
-	for _, r := range strings.Join(strings.Fields(text), " ") {
-		if unicode.IsGraphic(r) {
-			b.WriteRune(r)
-		} else {
-			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-		}
-	}
-	return b.String()
 }

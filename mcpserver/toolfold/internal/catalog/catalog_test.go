@@ -73,12 +73,6 @@ func TestParse(t *testing.T) {
 	}
 }
 
-func TestPrintable(t *testing.T) {
-	if got, want := Printable("a\x1b]0;x\a\r\n\tção\u009b\u202e 字"), `a\x1b]0;x\a ção\u009b\u202e 字`; got != want {
-		t.Errorf("got %s, want %s", got, want)
-	}
-}
-
 func FuzzParse(f *testing.F) {
 	f.Add(`{"servers":{"s":{"instructions":"i","tools":[{"name":"n","description":"\ud800","inputSchema":{"title":"t","$defs":{"a":{}},"items":[{"$ref":"#/$defs/a"}]}}]}}}`)
 	f.Add(`[{"name":"n","inputSchema":1}] // c`)

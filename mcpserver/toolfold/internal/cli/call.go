@@ -15,8 +15,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/sigilo.git/mcpserver/toolfold/internal/catalog"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/gateway"
+	"example.com/sigilo.git/mcpserver/toolfold/internal/phrase"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/policy"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/textfile"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/toolbox"
@@ -171,7 +171,7 @@ func (opts *callOptions) baseArguments(in io.Reader) ([]byte, error) {
 // server's control characters to act on.
 func printResult(w io.Writer, text string) error {
 	if isTerminal(w) {
-		text = control.ReplaceAllStringFunc(strings.ReplaceAll(text, "\r\n", "\n"), catalog.Printable)
+		text = control.ReplaceAllStringFunc(strings.ReplaceAll(text, "\r\n", "\n"), phrase.Printable)
 	}
 	if text != "" && !strings.HasSuffix(text, "\n") {
 		text += "\n"

@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/sigilo.git/mcpserver/toolfold/internal/catalog"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/hub"
+	"example.com/sigilo.git/mcpserver/toolfold/internal/phrase"
 )
 
 func newHubCommand(app *App) *cobra.Command {
@@ -82,7 +82,7 @@ func runHubStatus(ctx context.Context, app *App, asJSON bool) error {
 		if s.PID != 0 {
 			where = "pid " + strconv.Itoa(s.PID)
 		}
-		fmt.Fprintf(table, "%s\t%s\tup %s\tcalls %d\t%s\n", catalog.Printable(s.Name), where, up(s.Since), s.Calls, s.Project)
+		fmt.Fprintf(table, "%s\t%s\tup %s\tcalls %d\t%s\n", phrase.Printable(s.Name), where, up(s.Since), s.Calls, s.Project)
 	}
 	return table.Flush()
 }

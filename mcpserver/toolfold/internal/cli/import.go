@@ -13,7 +13,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/sigilo.git/mcpserver/toolfold/internal/catalog"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/config"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/gateway"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/home"
@@ -82,7 +81,7 @@ type importReport struct {
 
 // say prints a line, which may quote a server or a project's config.
 func (r importReport) say(indent int, format string, args ...any) {
-	fmt.Fprintln(r.app.Out, strings.Repeat("  ", indent)+catalog.Printable(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(r.app.Out, strings.Repeat("  ", indent)+phrase.Printable(fmt.Sprintf(format, args...)))
 }
 
 func (r importReport) imported() {

@@ -52,7 +52,7 @@ func runList(ctx context.Context, app *App, opts *listOptions) error {
 	}
 	var out strings.Builder
 	for _, s := range skills {
-		fmt.Fprintf(&out, "skill %s\n", phrase.Cut(catalog.Printable(s.Idle()), 100))
+		fmt.Fprintf(&out, "skill %s\n", phrase.Cut(phrase.Printable(s.Idle()), 100))
 	}
 	for i, inv := range all {
 		if i > 0 {
@@ -92,14 +92,14 @@ func writeInventory(out *strings.Builder, inv *inventory.Inventory) {
 		if !s.Listed.IsZero() {
 			age = ", listed " + phrase.Ago(s.Listed)
 		}
-		fmt.Fprintf(table, "%s: %s%s\n", catalog.Printable(s.Name), phrase.Count(len(s.Tools), "tool"), age)
+		fmt.Fprintf(table, "%s: %s%s\n", phrase.Printable(s.Name), phrase.Count(len(s.Tools), "tool"), age)
 		for _, t := range s.Tools {
-			fmt.Fprintf(table, "  %s\t%s\t%s\n", catalog.Printable(t.ID()), standing(t), phrase.Cut(catalog.Printable(t.Summary()), 60))
+			fmt.Fprintf(table, "  %s\t%s\t%s\n", phrase.Printable(t.ID()), standing(t), phrase.Cut(phrase.Printable(t.Summary()), 60))
 		}
 		fmt.Fprintln(table)
 	}
 	table.Flush()
-	fmt.Fprintf(out, "%s: %s on %s", catalog.Printable(inv.Source), phrase.Count(len(inv.Tools()), "tool"), phrase.Count(len(inv.Servers), "server"))
+	fmt.Fprintf(out, "%s: %s on %s", phrase.Printable(inv.Source), phrase.Count(len(inv.Tools()), "tool"), phrase.Count(len(inv.Servers), "server"))
 	if len(inv.Missing) > 0 {
 		fmt.Fprintf(out, ", without %d missing", len(inv.Missing))
 	}
@@ -157,9 +157,9 @@ func writeReview(out *strings.Builder, inv *inventory.Inventory) {
 	slices.SortStableFunc(records, func(x, y record) int { return cmp.Compare(y.Added, x.Added) })
 	fmt.Fprintln(out, "Newest:")
 	for _, r := range records[:min(len(records), 3)] {
-		fmt.Fprintf(out, "  %s\n", catalog.Printable(fmt.Sprintf("%s, added %s by %s", r.id, r.Added, r.AddedBy)))
+		fmt.Fprintf(out, "  %s\n", phrase.Printable(fmt.Sprintf("%s, added %s by %s", r.id, r.Added, r.AddedBy)))
 	}
-	fmt.Fprintf(out, "Last review: %s", catalog.Printable(reviewed))
+	fmt.Fprintf(out, "Last review: %s", phrase.Printable(reviewed))
 	if drifted > 0 {
 		fmt.Fprintf(out, "; %s new or changed since", phrase.Count(drifted, "tool"))
 	}

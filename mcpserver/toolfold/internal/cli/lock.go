@@ -73,7 +73,7 @@ func runLock(ctx context.Context, app *App, sources *sourceFlags, text string, s
 	}
 	report := []string{fmt.Sprintf("%s is now %s in %s", id, status, server.LockPath)}
 	for _, change := range audit.Changes(tool, l) {
-		report = append(report, "  "+catalog.Printable(change))
+		report = append(report, "  "+phrase.Printable(change))
 	}
 	l.Set(tool.Tool, status, by, now)
 	if err := l.Write(server.LockPath); err != nil {

@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/sigilo.git/mcpserver/toolfold/internal/catalog"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/inventory"
+	"example.com/sigilo.git/mcpserver/toolfold/internal/phrase"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/toolbox"
 )
 
@@ -72,7 +72,7 @@ func runResources(ctx context.Context, app *App, opts *resourcesOptions, args []
 			fmt.Fprintf(table, "%s\n", toolbox.Encode(fields))
 		} else {
 			name, _ := fields["name"].(string)
-			fmt.Fprintf(table, "%s\t%s\t%s\n", catalog.Printable(item.Server), catalog.Printable(item.Key), catalog.Printable(name))
+			fmt.Fprintf(table, "%s\t%s\t%s\n", phrase.Printable(item.Server), phrase.Printable(item.Key), phrase.Printable(name))
 		}
 	}
 	if err := table.Flush(); err != nil {

@@ -14,7 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/sigilo.git/mcpserver/toolfold/internal/catalog"
+	"example.com/sigilo.git/mcpserver/toolfold/internal/phrase"
 )
 
 // App is what a command may use of the process that it runs in.
@@ -118,7 +118,7 @@ func (app *App) Run(ctx context.Context, args []string) int {
 func (app *App) warnf(format string, args ...any) {
 	prefix := "toolfold: "
 	for line := range strings.Lines(fmt.Sprintf(format, args...)) {
-		if line = catalog.Printable(line); line != "" {
+		if line = phrase.Printable(line); line != "" {
 			fmt.Fprintln(app.Err, prefix+line)
 			prefix = "  "
 		}

@@ -10,7 +10,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/sigilo.git/mcpserver/toolfold/internal/catalog"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/phrase"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/policy"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/sandbox"
@@ -80,7 +79,7 @@ func runScript(ctx context.Context, app *App, opts *runOptions, path string) err
 	options := sandbox.Options{Limits: opts.limits, Log: func(line string) { _ = printResult(app.Err, line+"\n") }}
 	if opts.trace {
 		options.Trace = func(c sandbox.Call) {
-			fmt.Fprintln(app.Err, catalog.Printable(fmt.Sprintf("#%d line %d %s %s: %s, %v, %s",
+			fmt.Fprintln(app.Err, phrase.Printable(fmt.Sprintf("#%d line %d %s %s: %s, %v, %s",
 				c.Number, c.Line, c.ID, c.Args, c.Outcome(), c.Time.Round(100*time.Microsecond), phrase.Count(c.Size, "byte"))))
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"example.com/sigilo.git/mcpserver/toolfold/internal/catalog"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/config"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/inventory"
+	"example.com/sigilo.git/mcpserver/toolfold/internal/phrase"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/upstream"
 )
 
@@ -52,7 +53,7 @@ func (f *sourceFlags) addReach(cmd *cobra.Command) {
 	f.List = func(ctx context.Context, s config.Server) (catalog.Server, error) {
 		if stderr := cmd.ErrOrStderr(); isTerminal(stderr) {
 			defer time.AfterFunc(5*time.Second, func() {
-				fmt.Fprintf(stderr, "toolfold: still waiting for %s (--timeout is %s)\n", catalog.Printable(s.Name), f.Timeout)
+				fmt.Fprintf(stderr, "toolfold: still waiting for %s (--timeout is %s)\n", phrase.Printable(s.Name), f.Timeout)
 			}).Stop()
 		}
 		return upstream.List(ctx, s)

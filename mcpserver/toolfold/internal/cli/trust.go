@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/sigilo.git/mcpserver/toolfold/internal/catalog"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/config"
+	"example.com/sigilo.git/mcpserver/toolfold/internal/phrase"
 )
 
 func newTrustCommand(app *App) *cobra.Command {
@@ -36,7 +36,7 @@ func runTrust(app *App, path string) error {
 		if s.HeadersHelper != "" {
 			kind += ", with a command for its headers"
 		}
-		fmt.Fprintf(app.Out, "  %s (%s)\n", catalog.Printable(s.Name), kind)
+		fmt.Fprintf(app.Out, "  %s (%s)\n", phrase.Printable(s.Name), kind)
 	}
 	app.warnAll(c.Warnings)
 	for _, p := range c.Problems {

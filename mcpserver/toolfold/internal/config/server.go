@@ -1,6 +1,7 @@
 // Package config reads which servers to run from toolfold.json and from the
-// files of MCP clients. It starts nothing and never writes a client's file.
-// Configs hold secrets, so its errors name fields and variables, never values.
+// files of MCP clients. It starts nothing, and writes only toolfold.json and the
+// record of which files are trusted. Configs hold secrets, so its errors name
+// fields and variables, never values.
 package config
 
 import (

@@ -1,6 +1,6 @@
 // Package eval compares the ways of giving a model its tools, on a team's own
-// catalog and labelled queries. It runs no tool and starts no server; only
-// Agent uses the network, and only the endpoint that it is given.
+// catalog and labelled queries. It runs no tool and starts no server. It reaches
+// only the endpoints that it is given: a model's for Agent, embeddings for Search.
 package eval
 
 import (

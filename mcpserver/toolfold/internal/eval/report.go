@@ -5,7 +5,6 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"example.com/sigilo.git/mcpserver/toolfold/internal/catalog"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/phrase"
 )
 
@@ -26,7 +25,7 @@ func (r SearchReport) String() string {
 			fmt.Fprintf(&b, "and %d more; --json gives them all\n", len(r.Missed)-i)
 			break
 		}
-		fmt.Fprintf(&b, "%s\n  want %s\n  got  %s\n", catalog.Printable(m.Text), catalog.Printable(strings.Join(m.Expect, ", ")), catalog.Printable(strings.Join(m.Got, ", ")))
+		fmt.Fprintf(&b, "%s\n  want %s\n  got  %s\n", phrase.Printable(m.Text), phrase.Printable(strings.Join(m.Expect, ", ")), phrase.Printable(strings.Join(m.Got, ", ")))
 	}
 	return b.String()
 }
@@ -53,7 +52,7 @@ func AgentTable(rows []AgentRow) string {
 	for _, r := range rows {
 		counted = counted || r.Counted
 		if r.Rejected > 0 {
-			lines = append(lines, fmt.Sprintf("%s, %d tools: %s", r.Arm, r.Tools, catalog.Printable(r.Rejection)))
+			lines = append(lines, fmt.Sprintf("%s, %d tools: %s", r.Arm, r.Tools, phrase.Printable(r.Rejection)))
 		}
 	}
 	if counted {

@@ -1,5 +1,6 @@
 // Package lock reads and writes toolfold.lock, a team's record of the tools
-// that it has reviewed. What a status permits is for package policy to say.
+// that it has reviewed, and keeps a local copy of each reviewed definition. What
+// a status permits is for package policy to say.
 package lock
 
 import (

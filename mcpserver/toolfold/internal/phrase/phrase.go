@@ -1,5 +1,5 @@
 // Package phrase spells numbers, ages and lists for people, the same way in
-// every report. It knows nothing of tools.
+// every report, and makes text safe to print. It knows nothing of tools.
 package phrase
 
 import (
@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 )
 
 // Number groups n in thousands: 66,929.
@@ -69,4 +70,18 @@ func Cut(text string, limit int) string {
 		return string(runes[:limit-1]) + "…"
 	}
 	return text
+}
+
+// Printable makes untrusted text safe for one line of a terminal: white space
+// collapses, and control and invisible characters are spelled out.
+func Printable(text string) string {
+	var b strings.Builder
+	for _, r := range strings.Join(strings.Fields(text), " ") {
+		if unicode.IsGraphic(r) {
+			b.WriteRune(r)
+		} else {
+			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	return b.String()
 }

@@ -1,6 +1,6 @@
 // Package search finds tools and words the answer, the same for the gateway
-// and the shell. It sees only the tools that the policy lets be found, and it
-// starts no server.
+// and the shell. It sees only the tools that the policy lets be found. It starts
+// no server, and sends nothing anywhere unless it is given an embeddings model.
 package search
 
 import (
@@ -12,9 +12,9 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
-	"example.com/sigilo.git/mcpserver/toolfold/internal/catalog"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/embedding"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/inventory"
+	"example.com/sigilo.git/mcpserver/toolfold/internal/phrase"
 	"example.com/sigilo.git/mcpserver/toolfold/rank"
 )
 
@@ -150,7 +150,7 @@ func (x *Index) Unknown(id string) error {
 	}
 	var ids []string
 	for _, t := range append(slices.Concat(byDistance[:]...), x.Search(id, shown).Tools...) {
-		if near := catalog.Printable(t.ID()); len(ids) < shown && !slices.Contains(ids, near) {
+		if near := phrase.Printable(t.ID()); len(ids) < shown && !slices.Contains(ids, near) {
 			ids = append(ids, near)
 		}
 	}

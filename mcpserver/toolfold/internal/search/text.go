@@ -59,7 +59,7 @@ func (r Result) Warning() string {
 	if r.Fallback == nil {
 		return ""
 	}
-	return "Searched by words only, without the embeddings endpoint: " + catalog.Printable(r.Fallback.Error())
+	return "Searched by words only, without the embeddings endpoint: " + phrase.Printable(r.Fallback.Error())
 }
 
 func (r Result) serverNote(prefix string) string {
@@ -71,26 +71,26 @@ func (r Result) serverNote(prefix string) string {
 
 func heading(t inventory.Tool) string {
 	if t.Ask {
-		return catalog.Printable(t.ID()) + " (asks the user: runs only as the tool " + config.Portable(t.Server+"__"+t.Name) + ")"
+		return phrase.Printable(t.ID()) + " (asks the user: runs only as the tool " + config.Portable(t.Server+"__"+t.Name) + ")"
 	}
 	if t.ReadOnly {
-		return catalog.Printable(t.ID()) + " (read)"
+		return phrase.Printable(t.ID()) + " (read)"
 	}
-	return catalog.Printable(t.ID()) + " (write)"
+	return phrase.Printable(t.ID()) + " (write)"
 }
 
 func nameServers(servers []string) string {
 	if len(servers) == 0 {
 		return "No server has any tools to offer."
 	}
-	return "The servers are " + shorten(catalog.Printable(phrase.List(servers, 40)), 2000) + "."
+	return "The servers are " + shorten(phrase.Printable(phrase.List(servers, 40)), 2000) + "."
 }
 
 // Signature is a tool's arguments in one line: enough to make the call.
 func Signature(t catalog.Tool) string { return typescript.Signature(t.InputSchema) }
 
 // Summary is a tool's first sentence, as one short, printable line.
-func Summary(t catalog.Tool) string { return shorten(catalog.Printable(t.Summary()), maxSummary) }
+func Summary(t catalog.Tool) string { return shorten(phrase.Printable(t.Summary()), maxSummary) }
 
 // shorten cuts text to about n bytes, at a space if one is near.
 func shorten(text string, n int) string {
@@ -103,11 +103,11 @@ func shorten(text string, n int) string {
 	return strings.ToValidUTF8(text[:n], "") + "…"
 }
 
-// printable is catalog.Printable for text that keeps its lines.
+// printable is phrase.Printable for text that keeps its lines.
 func printable(text string) string {
 	lines := strings.Split(strings.TrimSpace(text), "\n")
 	for i, line := range lines {
-		lines[i] = catalog.Printable(line)
+		lines[i] = phrase.Printable(line)
 	}
 	return strings.Join(lines, "\n")
 }

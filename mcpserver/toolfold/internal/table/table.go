@@ -6,7 +6,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"example.com/sigilo.git/mcpserver/toolfold/internal/catalog"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/phrase"
 )
 
@@ -16,7 +15,7 @@ func Write(w *strings.Builder, rows [][]string, prose bool) {
 	widths := make([]int, len(rows[0]))
 	for _, row := range rows {
 		indent := strings.TrimSuffix(row[0], strings.TrimLeft(row[0], " "))
-		row[0] = phrase.Cut(indent+catalog.Printable(row[0]), 70)
+		row[0] = phrase.Cut(indent+phrase.Printable(row[0]), 70)
 		for i, cell := range row {
 			widths[i] = max(widths[i], utf8.RuneCountInString(cell))
 		}

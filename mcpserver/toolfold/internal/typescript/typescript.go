@@ -15,6 +15,7 @@ import (
 
 	"example.com/sigilo.git/mcpserver/toolfold/internal/catalog"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/jsontree"
+	"example.com/sigilo.git/mcpserver/toolfold/internal/phrase"
 )
 
 // API declares the global `tools`, with every description as a doc comment.
@@ -186,7 +187,7 @@ func block(members []string) string {
 func comment(text string) string {
 	var lines []string
 	for line := range strings.Lines(text) {
-		if line = catalog.Printable(line); line != "" {
+		if line = phrase.Printable(line); line != "" {
 			lines = append(lines, strings.ReplaceAll(line, "*/", `*\/`))
 		}
 	}

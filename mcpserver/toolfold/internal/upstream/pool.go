@@ -239,7 +239,7 @@ func (p *Pool) relist(m *member, t Target, limit time.Duration) {
 	case <-ctx.Done():
 		return
 	}
-	if st := m.state.Load(); st != nil && !st.closed.Load() && !st.current() {
+	if st := m.live(); st != nil && !st.current() {
 		_, _ = p.list(ctx, m, t, *st)
 	}
 }

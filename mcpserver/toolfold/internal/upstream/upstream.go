@@ -1,7 +1,7 @@
 // Package upstream is the MCP client: it starts or dials one server, lists what
 // it offers and calls it. Definitions, arguments and results stay the JSON that
 // was sent, and no error or log line repeats a secret of the config. It decides
-// nothing about which tool may run, and never repeats a call.
+// nothing about which tool may run, and never repeats a call that may have run.
 package upstream
 
 import (

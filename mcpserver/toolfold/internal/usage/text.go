@@ -5,7 +5,6 @@ import (
 	"io"
 	"strings"
 
-	"example.com/sigilo.git/mcpserver/toolfold/internal/catalog"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/phrase"
 	"example.com/sigilo.git/mcpserver/toolfold/internal/table"
 )
@@ -15,7 +14,7 @@ import (
 func WriteText(w io.Writer, summaries []Summary, all bool) error {
 	var out strings.Builder
 	for _, s := range summaries {
-		fmt.Fprintf(&out, "%s\n%s\n\n", catalog.Printable(s.Source), catalog.Printable(s.Basis))
+		fmt.Fprintf(&out, "%s\n%s\n\n", phrase.Printable(s.Source), phrase.Printable(s.Basis))
 		if s.Servers == nil {
 			continue
 		}
@@ -42,7 +41,7 @@ func WriteText(w io.Writer, summaries []Summary, all bool) error {
 		}
 		table.Write(&out, rows, false)
 		for _, advice := range s.Advice {
-			fmt.Fprintln(&out, catalog.Printable(advice))
+			fmt.Fprintln(&out, phrase.Printable(advice))
 		}
 		out.WriteByte('\n')
 	}
