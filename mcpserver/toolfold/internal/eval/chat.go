@@ -68,7 +68,7 @@ func complete(ctx context.Context, e endpoint.Endpoint, messages []any, tools []
 }
 
 // sendBack is the message for the next request: as it came, but for what was
-// mended. Some models refuse it without fields of their own, such as the
+// repaired. Some models refuse it without fields of their own, such as the
 // signature of their reasoning.
 func (c *completion) sendBack() json.RawMessage {
 	c.Role, c.Content = "assistant", nil

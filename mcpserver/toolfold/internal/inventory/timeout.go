@@ -14,7 +14,7 @@ import (
 
 // A server that hangs looks like one that npx is still downloading, so it gets
 // the whole time limit once. For a day after that it gets only a short wait, which
-// keeps reports quick and still notices when it is mended.
+// keeps reports quick and still notices when it recovers.
 const (
 	shortWait    = 2 * time.Second
 	shortWaitFor = 24 * time.Hour

@@ -90,8 +90,8 @@ const ListWait = 8 * time.Second
 
 // Inventory returns the tools as they are now: the same pointer until something
 // changes. Servers that are not cached are listed in the background and ended
-// again. Each gets up to wait from when it began, and until it answers
-// is missing with [ErrStarting].
+// again. The wait counts from when each listing began. Until a server answers,
+// it is missing with [ErrStarting].
 func (b *Box) Inventory(ctx context.Context, wait time.Duration) (*inventory.Inventory, error) {
 	s, err := b.snapshot("")
 	if err != nil {

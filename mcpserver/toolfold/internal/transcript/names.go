@@ -35,7 +35,7 @@ func (n *Names) Add(id, server, tool string) {
 	}
 }
 
-// Ignore keeps a server's calls from counting as strangers'.
+// Ignore keeps a server's calls from counting as unknown.
 func (n *Names) Ignore(server string) { n.ignored = append(n.ignored, loosen(server)+"_") }
 
 func claim(index map[string]string, spelling, id string) {
@@ -80,8 +80,8 @@ func (n *Names) find(name string) string {
 	return n.find(name[len(bare):])
 }
 
-// stranger reports whether a name that was not found is an MCP tool's, and not ignored.
-func (n *Names) stranger(name string) bool {
+// isUnknownTool reports whether a name that was not found is an MCP tool's, and not ignored.
+func (n *Names) isUnknownTool(name string) bool {
 	rest, ok := strings.CutPrefix(loosen(strings.TrimPrefix(name, bare)), "mcp_")
 	return ok && !slices.ContainsFunc(n.ignored, func(server string) bool { return strings.HasPrefix(strings.TrimPrefix(rest, "_"), server) })
 }

@@ -43,11 +43,11 @@ type Summary struct {
 type reading struct {
 	Query
 	Summary
-	ctx             context.Context
-	files           []*file
-	days            map[int64]bool
-	seen, strangers idSet
-	err             error // the first file that could not be read
+	ctx           context.Context
+	files         []*file
+	days          map[int64]bool
+	seen, unknown idSet
+	err           error // the first file that could not be read
 }
 
 // Read goes through one client's transcripts. Its memory grows by eight bytes
@@ -147,12 +147,12 @@ func (c *conversation) call(callID, name string) {
 	id := c.Names.find(name)
 	switch {
 	case id == "":
-		if c.Names.stranger(name) && c.strangers.add(callID) && recent {
+		if c.Names.isUnknownTool(name) && c.unknown.add(callID) && recent {
 			c.UnknownCalls++
 		}
 	case c.seen.add(callID+"\x00"+id) && recent:
 		c.Found(id, c.now)
-		if c.strangers.has(callID) { // Codex records a call twice, at first by a name that it may have cut.
+		if c.unknown.has(callID) { // Codex records a call twice, at first by a name that it may have cut.
 			c.UnknownCalls = max(c.UnknownCalls-1, 0)
 		}
 	}

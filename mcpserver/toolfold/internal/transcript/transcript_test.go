@@ -48,12 +48,12 @@ func home(t *testing.T, files map[string]string) string {
 	return dir
 }
 
-func expect(t *testing.T, client string, since time.Time, want map[string]int, damaged, strangers int) Summary {
+func expect(t *testing.T, client string, since time.Time, want map[string]int, damaged, unknown int) Summary {
 	t.Helper()
 	got := map[string]int{}
 	s, err := Read(t.Context(), Query{client, since, shop(), func(id string, _ time.Time) { got[id]++ }})
-	if err != nil || !maps.Equal(got, want) || s.Damaged != damaged || s.UnknownCalls != strangers {
-		t.Errorf("got %v, %+v, %v\nwant %v, %d damaged, %d strangers", got, s, err, want, damaged, strangers)
+	if err != nil || !maps.Equal(got, want) || s.Damaged != damaged || s.UnknownCalls != unknown {
+		t.Errorf("got %v, %+v, %v\nwant %v, %d damaged, %d unknown", got, s, err, want, damaged, unknown)
 	}
 	return s
 }
