@@ -14,7 +14,7 @@ import (
 // CheckKey says which key is in use, and refuses one that is missing or is not
 // the database's. It creates nothing.
 func (r *Registry) CheckKey(ctx context.Context) (string, error) {
-	key, err := r.checkedKey(ctx, r.db)
+	key, err := database.Get(ctx, r.db, r.keyOf)
 	switch {
 	case err != nil:
 		return "", err
@@ -36,7 +36,7 @@ func (r *Registry) Prepare(ctx context.Context) error {
 	}
 	err = r.db.Write(ctx, func(tx *database.Tx) error { return store.Bind(tx, key) })
 	if err == nil {
-		_, err = r.checkedKey(ctx, r.db) // a replica with another key may have come first
+		_, err = database.Get(ctx, r.db, r.keyOf) // a replica with another key may have come first
 	}
 	return err
 }
@@ -64,7 +64,7 @@ func (r *Registry) Surrogates(ctx context.Context) (ident.Shuffle, error) {
 func (r *Registry) maskingKey(ctx context.Context) (*keyring.Key, error) {
 	if r.bound.Load() != nil {
 		if caller.From(ctx).Remote {
-			return r.checkedKey(ctx, r.spare)
+			return database.Get(ctx, r.spare, r.keyOf)
 		}
 	} else if key, err := keyring.Load(r.settings); key != nil || err != nil {
 		return key, err
@@ -73,18 +73,10 @@ func (r *Registry) maskingKey(ctx context.Context) (*keyring.Key, error) {
 }
 
 func (r *Registry) ensureKey(ctx context.Context) (*keyring.Key, error) {
-	key, err := r.checkedKey(ctx, r.db)
+	key, err := database.Get(ctx, r.db, r.keyOf)
 	if key == nil && err == nil {
 		return keyring.Create(r.settings, r.log)
 	}
-	return key, err
-}
-
-func (r *Registry) checkedKey(ctx context.Context, db *database.DB) (key *keyring.Key, err error) {
-	err = db.Read(ctx, func(tx *database.Tx) error {
-		key, err = r.keyOf(tx)
-		return err
-	})
 	return key, err
 }
 

@@ -28,7 +28,7 @@ type Registry struct {
 
 // New returns the registry in db, which has store.Migrations. It touches nothing.
 func New(db *database.DB, settings api.Settings, log *slog.Logger) *Registry {
-	return &Registry{db: db, spare: database.NewSmall(settings, store.Migrations(), log), settings: settings, log: log}
+	return &Registry{db: db, spare: db.Spare(), settings: settings, log: log}
 }
 
 func (r *Registry) read(ctx context.Context, fn func(store.Tx) error) error {

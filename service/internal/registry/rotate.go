@@ -52,11 +52,7 @@ func (r *Registry) rotationKeys(ctx context.Context, how Rotation) (old, next *k
 	if old, err = keyring.Load(r.settings); err != nil {
 		return nil, nil, err
 	}
-	var inUse string
-	err = r.db.Read(ctx, func(tx *database.Tx) (err error) {
-		inUse, err = store.Fingerprint(tx)
-		return err
-	})
+	inUse, err := database.Get(ctx, r.db, store.Fingerprint)
 	switch {
 	case err != nil:
 		return nil, nil, err

@@ -27,8 +27,8 @@ func (in instance) health(ctx context.Context, _ struct{}) (api.Health, error) {
 
 // ready fails if the database does not answer, or the domain says that a part is
 // broken. Its checks may be stuck behind other requests, and busy is not broken.
-func (in instance) ready(ctx context.Context, gate *database.DB) error {
-	if err := gate.Ping(ctx); err != nil || in.Checks == nil {
+func (in instance) ready(ctx context.Context, spare *database.DB) error {
+	if err := spare.Ping(ctx); err != nil || in.Checks == nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeout(ctx, 250*time.Millisecond)

@@ -20,7 +20,6 @@ import (
 	"example.com/sigilo.git/sdk/api"
 	"example.com/sigilo.git/service/internal/platform/allowance"
 	"example.com/sigilo.git/service/internal/platform/caller"
-	"example.com/sigilo.git/service/internal/platform/database"
 	"example.com/sigilo.git/service/internal/platform/server"
 	"example.com/sigilo.git/service/internal/platform/token"
 )
@@ -46,7 +45,7 @@ func (p Program) serveCommand() *cobra.Command {
 				})
 			}
 			log := slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), nil))
-			return p.with(log, func(in instance) error { return p.listen(cmd.Context(), in, opts) })
+			return p.with(log, func(in instance) error { return in.listen(cmd.Context(), opts) })
 		},
 	}
 	flags := cmd.Flags()
@@ -71,7 +70,7 @@ func (in instance) newServer(opts server.Options) *server.Server {
 	return s
 }
 
-func (p Program) listen(ctx context.Context, in instance, opts serveOptions) error {
+func (in instance) listen(ctx context.Context, opts serveOptions) error {
 	if opts.listen == "" {
 		return errors.New("--listen is empty; give host:port")
 	}
@@ -88,9 +87,9 @@ func (p Program) listen(ctx context.Context, in instance, opts serveOptions) err
 		return err
 	}
 	// Requests that fill the pool must not hold up those that need only a token.
-	gate := database.NewSmall(in.settings, p.Migrations, in.log)
-	defer gate.Close()
-	authenticate, err := in.authenticator(ctx, token.New(gate))
+	spare := in.db.Spare()
+	defer spare.Close()
+	authenticate, err := in.authenticator(ctx, token.New(spare))
 	if err != nil {
 		return err
 	}
@@ -106,7 +105,7 @@ func (p Program) listen(ctx context.Context, in instance, opts serveOptions) err
 	}
 	return in.newServer(server.Options{
 		Authenticate: authenticate, Meter: allowance.New(in.db).Meter, Memory: budget,
-		Ready: func(ctx context.Context) error { return in.ready(ctx, gate) },
+		Ready: func(ctx context.Context) error { return in.ready(ctx, spare) },
 	}).Listen(ctx, listener, config)
 }
 

@@ -11,88 +11,46 @@ import (
 	"database/sql"
 	"errors"
 	"io/fs"
-	"iter"
 	"log/slog"
 	"sync/atomic"
-	"time"
 
 	"example.com/sigilo.git/sdk/api"
-	"github.com/pressly/goose/v3"
+	"golang.org/x/sync/semaphore"
 )
-
-// An engine is all that differs between SQLite and PostgreSQL.
-type engine interface {
-	// String names the database, without its password.
-	String() string
-	dialect() goose.Dialect
-	// present reports whether there is anything to connect to.
-	present() (bool, error)
-	// create makes present true.
-	create() error
-	// pool returns a new pool, which connects on first use.
-	pool() *sql.DB
-	// lockSchema runs migrate while no other process can. The pool is for
-	// that alone, and is closed afterwards.
-	lockSchema(ctx context.Context, pool *sql.DB, migrate func() error) error
-	// writers is how many of a process's writes can run at once.
-	writers() int
-	// lockWrites keeps out, until tx ends, the writes that run alone and, if
-	// tx is one of those, all others.
-	lockWrites(tx *Tx, alone bool) error
-	markPending(tx *Tx) error
-	// pending names the transactions that markPending has marked.
-	pending(tx *Tx) ([]string, error)
-	insert(tx *Tx, table string, columns []string, rows [][]any) error
-	// oneOf yields conditions like "IN (?,?)", with their arguments, that
-	// together match the keys.
-	oneOf(keys []any) iter.Seq2[string, []any]
-	timeArg(utc time.Time) any
-	backup(ctx context.Context, pool *sql.DB, path string) error
-	scrub(ctx context.Context, pool *sql.DB) error
-	// explain turns a driver's error into one that is safe to show.
-	explain(err error) *api.Error
-}
-
-// The causes that an engine gives for errors that this package acts on.
-var (
-	errNoTable   = errors.New("no such table")
-	errReadOnly  = errors.New("refused")
-	errUniqueKey = errors.New("another record has a value that must be unique")
-)
-
-// errDuplicate is the error for a broken unique key. A domain that can say
-// more, such as which field is at fault, tests for its code.
-func errDuplicate() *api.Error {
-	return api.Errorf(api.CodeConflict, "%w; change that value, or use that record", errUniqueKey)
-}
 
 // A DB is the service's database. It is safe for concurrent use.
 type DB struct {
-	engine  engine
-	invalid error // why the settings give no engine
-	schemas []schema
-	log     *slog.Logger
+	engine      engine
+	invalid     error // why the settings give no engine
+	connections int   // the most that it opens
+	schemas     []schema
+	log         *slog.Logger
 
-	current  atomic.Pointer[sql.DB] // set once the schema is known to be current
-	opening  turn
-	writing  turn // of the writes that run alone
-	parallel turn // of the others
-	copy     fileCopy
-	empty    *sql.DB // in memory; stands in for a database that does not exist
+	current atomic.Pointer[sql.DB] // set once the schema is known to be current
+	standIn standIn
+	// Goroutines queue here to open the database, to write alone, and to write in parallel.
+	opening, alone, parallel *semaphore.Weighted
 }
 
 // New returns the database that the settings name, and touches nothing. The
 // migrations are the domain's goose files, in the root of their file system.
 func New(settings api.Settings, migrations fs.FS, log *slog.Logger) *DB {
-	db := &DB{schemas: schemas(migrations), log: log, opening: make(turn, 1), writing: make(turn, 1)}
+	db := &DB{engine: sqliteFile{folder: settings.Home}, connections: sqliteConnections, schemas: schemas(migrations), log: log}
 	if url, ok := settings.Lookup("SIGILO_DATABASE_URL"); ok {
 		db.engine, db.invalid = newPostgres(url)
-	} else {
-		db.engine = sqliteFile{folder: settings.Home}
+		db.connections = postgresConnections
 	}
-	if db.invalid == nil {
-		db.parallel = make(turn, db.engine.writers())
-	}
+	return db.withQueues()
+}
+
+// Spare returns the same database through four connections of its own, for quick
+// reads that must not wait behind slow work.
+func (db *DB) Spare() *DB {
+	return (&DB{engine: db.engine, invalid: db.invalid, connections: 4, schemas: db.schemas, log: db.log}).withQueues()
+}
+
+func (db *DB) withQueues() *DB {
+	db.opening, db.alone, db.parallel = semaphore.NewWeighted(1), semaphore.NewWeighted(1), semaphore.NewWeighted(parallelWrites)
 	return db
 }
 
@@ -126,21 +84,27 @@ func (db *DB) Ping(ctx context.Context) error {
 
 // Read runs fn on one consistent view of the database.
 func (db *DB) Read(ctx context.Context, fn func(*Tx) error) error {
+	engine := db.engine
 	pool, err := db.open(ctx, false)
 	if errors.Is(err, errReadOnly) {
 		pool, err = db.upgradedCopy(ctx, err)
+	} else if pool == nil && err == nil {
+		engine = sqliteFile{}
+		pool, err = db.emptyTables(ctx)
 	}
 	if err != nil {
 		return err
 	}
-	engine := db.engine
-	if pool == nil {
-		engine = sqliteFile{}
-		if pool, err = db.standIn(ctx); err != nil {
-			return err
-		}
-	}
 	return transact(ctx, engine, pool, &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead}, fn)
+}
+
+// Get is [DB.Read] for a function that has a result.
+func Get[T any](ctx context.Context, db *DB, fn func(*Tx) (T, error)) (result T, err error) {
+	err = db.Read(ctx, func(tx *Tx) error {
+		result, err = fn(tx)
+		return err
+	})
+	return result, err
 }
 
 // Backup copies a SQLite database, as of one instant, to a new file.
@@ -162,48 +126,20 @@ func (db *DB) Scrub(ctx context.Context) error {
 	if pool == nil {
 		return err
 	}
-	if err := db.writing.take(ctx); err != nil {
-		return err
+	if db.alone.Acquire(ctx, 1) != nil {
+		return interrupted(ctx)
 	}
-	defer db.writing.release()
+	defer db.alone.Release(1)
 	return explain(ctx, db.engine, db.engine.scrub(ctx, pool))
 }
 
 // Close releases the connections. Nothing may be using the database.
 func (db *DB) Close() error {
 	var err error
-	for _, pool := range []*sql.DB{db.current.Load(), db.empty, db.copy.pool} {
+	for _, pool := range []*sql.DB{db.current.Load(), db.standIn.pool} {
 		if pool != nil {
 			err = errors.Join(err, pool.Close())
 		}
 	}
 	return err
 }
-
-func explain(ctx context.Context, engine engine, err error) error {
-	switch {
-	case err == nil, api.CodeOf(err) != "":
-		return err
-	case ctx.Err() != nil:
-		return interrupted(ctx)
-	}
-	return engine.explain(err)
-}
-
-func interrupted(ctx context.Context) error {
-	return api.Errorf(api.CodeUnavailable, "stopped waiting for the database: %w; try again", ctx.Err())
-}
-
-// A turn is a semaphore that a caller can stop waiting for.
-type turn chan struct{}
-
-func (t turn) take(ctx context.Context) error {
-	select {
-	case t <- struct{}{}:
-		return nil
-	case <-ctx.Done():
-		return interrupted(ctx)
-	}
-}
-
-func (t turn) release() { <-t }

@@ -6,11 +6,11 @@ import (
 	"strings"
 )
 
-// forPostgres is a folder of migrations without the one thing in them that only
-// SQLite knows. WITHOUT ROWID has it store a table once, in the order of its key.
-type forPostgres struct{ fs.FS }
+// postgresMigrations leaves WITHOUT ROWID out of each file. Only SQLite knows that
+// clause, which has it store a table once, in the order of its key.
+type postgresMigrations struct{ fs.FS }
 
-func (f forPostgres) Open(name string) (fs.File, error) {
+func (f postgresMigrations) Open(name string) (fs.File, error) {
 	if !strings.HasSuffix(name, ".sql") {
 		return f.FS.Open(name)
 	}

@@ -28,8 +28,8 @@ const (
 	pendingLock = "hashtext('sigilo pending'), hashtext(current_schema())"
 )
 
-// Of a pool's connections, the writes can take only some.
-const postgresConnections, postgresWriters = 16, 12
+// Writes can take only some of the connections, so that reads always find one.
+const postgresConnections, parallelWrites = 16, 12
 
 type postgres struct{ config *pgx.ConnConfig }
 
@@ -57,14 +57,7 @@ func (p postgres) String() string {
 func (p postgres) dialect() goose.Dialect { return goose.DialectPostgres }
 func (p postgres) present() (bool, error) { return true, nil }
 func (p postgres) create() error          { return nil }
-func (p postgres) writers() int           { return postgresWriters }
-
-func (p postgres) pool() *sql.DB {
-	pool := stdlib.OpenDB(*p.config)
-	pool.SetMaxOpenConns(postgresConnections)
-	pool.SetMaxIdleConns(postgresConnections)
-	return pool
-}
+func (p postgres) pool() *sql.DB          { return stdlib.OpenDB(*p.config) }
 
 // lockSchema holds the lock on one connection, while migrate uses another. It waits
 // between transactions, or those who wait could take all that a pooler has.
@@ -72,7 +65,8 @@ func (p postgres) lockSchema(ctx context.Context, pool *sql.DB, migrate func() e
 	for ; ; time.Sleep(50 * time.Millisecond) {
 		locked := false
 		err := transact(ctx, p, pool, nil, func(tx *Tx) (err error) {
-			if locked, err = Value[bool](tx, "SELECT pg_try_advisory_xact_lock("+schemaLock+")"); !locked {
+			locked, err = Value[bool](tx, "SELECT pg_try_advisory_xact_lock("+schemaLock+")")
+			if !locked {
 				return err
 			}
 			if err := tx.Exec("SET LOCAL idle_in_transaction_session_timeout = 0"); err != nil {

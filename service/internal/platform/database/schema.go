@@ -53,15 +53,15 @@ func (db *DB) open(ctx context.Context, create bool) (*sql.DB, error) {
 	if pool := db.current.Load(); pool != nil || db.invalid != nil {
 		return pool, db.invalid
 	}
-	if err := db.opening.take(ctx); err != nil {
-		return nil, err
+	if db.opening.Acquire(ctx, 1) != nil {
+		return nil, interrupted(ctx)
 	}
-	defer db.opening.release()
+	defer db.opening.Release(1)
 	if pool := db.current.Load(); pool != nil {
 		return pool, nil
 	}
 
-	pool := db.engine.pool()
+	pool := limited(db.engine.pool(), db.connections)
 	state, err := db.inspect(ctx, pool)
 	if err == nil && (state == outdated || state == absent && create) {
 		state, err = upToDate, explain(ctx, db.engine, db.migrate(ctx))
@@ -82,8 +82,8 @@ func (db *DB) inspect(ctx context.Context, pool *sql.DB) (state, error) {
 	state := upToDate
 	for _, s := range db.schemas {
 		var version int64
-		err := pool.QueryRowContext(ctx, "SELECT coalesce(max(version_id), 0) FROM "+s.table).Scan(&version)
-		if err = explain(ctx, db.engine, err); err != nil && !errors.Is(err, errNoTable) {
+		row := pool.QueryRowContext(ctx, "SELECT coalesce(max(version_id), 0) FROM "+s.table)
+		if err := explain(ctx, db.engine, row.Scan(&version)); err != nil && !errors.Is(err, errNoTable) {
 			return absent, err
 		}
 		switch latest := s.latest(); {
@@ -125,10 +125,11 @@ func (db *DB) migrate(ctx context.Context) error {
 	})
 }
 
+// apply runs the migrations that a database has not had.
 func (db *DB) apply(ctx context.Context, dialect goose.Dialect, pool *sql.DB) error {
 	for _, s := range db.schemas {
 		if dialect == goose.DialectPostgres {
-			s.files = forPostgres{s.files}
+			s.files = postgresMigrations{s.files}
 		}
 		provider, err := goose.NewProvider(dialect, pool, s.files, goose.WithTableName(s.table))
 		if err != nil {
@@ -139,22 +140,4 @@ func (db *DB) apply(ctx context.Context, dialect goose.Dialect, pool *sql.DB) er
 		}
 	}
 	return nil
-}
-
-// standIn returns empty tables in memory, so that no query needs a special
-// case for a database that does not exist.
-func (db *DB) standIn(ctx context.Context) (*sql.DB, error) {
-	if err := db.opening.take(ctx); err != nil {
-		return nil, err
-	}
-	defer db.opening.release()
-	if db.empty == nil {
-		pool := sqliteInMemory()
-		if err := db.apply(ctx, goose.DialectSQLite3, pool); err != nil {
-			pool.Close()
-			return nil, explain(ctx, sqliteFile{}, err)
-		}
-		db.empty = pool
-	}
-	return db.empty, nil
 }

@@ -31,6 +31,8 @@ const sqliteOptions = "mode=rw" + // only create makes the file
 	"&_pragma=foreign_keys(on)" +
 	"&_pragma=cache_size(-16384)" // KiB
 
+const sqliteConnections = 4
+
 type sqliteFile struct{ folder string }
 
 func (s sqliteFile) path() string           { return filepath.Join(s.folder, "sigilo.db") }
@@ -66,24 +68,15 @@ func (s sqliteFile) create() error {
 	return file.Close()
 }
 
-func (s sqliteFile) pool() *sql.DB { return sqlitePool(s.source(), 4) }
+func (s sqliteFile) pool() *sql.DB { return openSQLite(s.source()) }
 
 func (s sqliteFile) source() string {
 	source := url.URL{Scheme: "file", OmitHost: true, Path: filepath.ToSlash(s.path()), RawQuery: sqliteOptions}
 	return source.String()
 }
 
-// sqliteInMemory has one connection, since each would be a database of its own.
-func sqliteInMemory() *sql.DB { return sqlitePool(":memory:", 1) }
-
-func sqliteTemporary() *sql.DB {
-	return sqlitePool("file:?_pragma=journal_mode(off)&_pragma=cache_size(-16384)", 1)
-}
-
-func sqlitePool(source string, connections int) *sql.DB {
+func openSQLite(source string) *sql.DB {
 	pool, _ := sql.Open("sqlite", source) // fails only on an unknown driver
-	pool.SetMaxOpenConns(connections)
-	pool.SetMaxIdleConns(connections)
 	return pool
 }
 
@@ -98,7 +91,6 @@ func (s sqliteFile) lockSchema(ctx context.Context, pool *sql.DB, migrate func()
 }
 
 // With BEGIN IMMEDIATE, every write runs alone.
-func (s sqliteFile) writers() int                  { return 1 }
 func (s sqliteFile) lockWrites(*Tx, bool) error    { return nil }
 func (s sqliteFile) markPending(*Tx) error         { return nil }
 func (s sqliteFile) pending(*Tx) ([]string, error) { return nil, nil }
@@ -113,7 +105,7 @@ func (s sqliteFile) insert(tx *Tx, table string, columns []string, rows [][]any)
 		var err error
 		if statement == nil || len(chunk) < rowsPerStatement {
 			row := "," + sqliteRow(len(columns))
-			statement, err = tx.tx.PrepareContext(tx.ctx, "INSERT OR ROLLBACK "+into(table, columns)+strings.Repeat(row, len(chunk))[1:])
+			statement, err = tx.tx.PrepareContext(tx.ctx, "INSERT OR ROLLBACK "+intoClause(table, columns)+strings.Repeat(row, len(chunk))[1:])
 			if err != nil {
 				return err
 			}

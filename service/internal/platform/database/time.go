@@ -28,7 +28,8 @@ func storeTimes(engine engine, args []any) ([]any, error) {
 		if !ok {
 			continue
 		}
-		if t = t.UTC(); t.Year() < 1 || t.Year() > 9999 { // JSON could not give it back
+		t = t.UTC()
+		if t.Year() < 1 || t.Year() > 9999 { // JSON could not give it back
 			return nil, api.Errorf(api.CodeInvalid, "a time is before the year 1 or after 9999, in UTC; check its year")
 		}
 		stored = slices.Clone(stored)
@@ -84,7 +85,8 @@ func (c timeColumn) Scan(value any) (err error) {
 	case *time.Time:
 		*into = t.Time
 	case **time.Time:
-		if *into = nil; t.Valid {
+		*into = nil
+		if t.Valid {
 			*into = &t.Time
 		}
 	}

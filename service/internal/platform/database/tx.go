@@ -60,7 +60,7 @@ func (t *Tx) Insert(table string, columns []string, rows [][]any) (err error) {
 	case 0:
 		return nil
 	case 1:
-		return t.Exec("INSERT "+into(table, columns)+"("+Params(1, len(columns))+")", rows[0]...)
+		return t.Exec("INSERT "+intoClause(table, columns)+"("+Params(1, len(columns))+")", rows[0]...)
 	}
 	stored := make([][]any, len(rows))
 	for i, row := range rows {
@@ -71,7 +71,7 @@ func (t *Tx) Insert(table string, columns []string, rows [][]any) (err error) {
 	return explain(t.ctx, t.engine, t.engine.insert(t, table, columns, stored))
 }
 
-func into(table string, columns []string) string {
+func intoClause(table string, columns []string) string {
 	return "INTO " + table + " (" + strings.Join(columns, ", ") + ") VALUES "
 }
 

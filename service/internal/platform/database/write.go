@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"slices"
 	"time"
 )
 
@@ -31,17 +32,15 @@ func (db *DB) Write(ctx context.Context, fn func(*Tx) error) error {
 // After a broken unique key, a deadlock or [ErrRaced], fn is run again, and sees
 // what the other write did. So it must change nothing outside the transaction.
 func (db *DB) WriteParallel(ctx context.Context, fn func(*Tx) error) error {
-	if cap(db.parallel) > 1 {
+	if _, ok := db.engine.(postgres); ok {
 		for range parallelAttempts {
-			if err := db.write(ctx, false, fn); !raced(err) {
+			if err := db.write(ctx, false, fn); !errors.Is(err, ErrRaced) && !errors.Is(err, errUniqueKey) {
 				return err
 			}
 		}
 	}
 	return db.Write(ctx, fn)
 }
-
-func raced(err error) bool { return errors.Is(err, ErrRaced) || errors.Is(err, errUniqueKey) }
 
 func (db *DB) write(ctx context.Context, alone bool, fn func(*Tx) error) error {
 	pool, err := db.open(ctx, true)
@@ -51,12 +50,12 @@ func (db *DB) write(ctx context.Context, alone bool, fn func(*Tx) error) error {
 	// Queueing here is fair, and leaves some of the pool's connections to the readers.
 	queue := db.parallel
 	if alone {
-		queue = db.writing
+		queue = db.alone
 	}
-	if err := queue.take(ctx); err != nil {
-		return err
+	if queue.Acquire(ctx, 1) != nil {
+		return interrupted(ctx)
 	}
-	defer queue.release()
+	defer queue.Release(1)
 	return transact(ctx, db.engine, pool, &sql.TxOptions{Isolation: sql.LevelReadCommitted}, func(tx *Tx) error {
 		if err := db.engine.lockWrites(tx, alone); err != nil {
 			return err
@@ -81,22 +80,16 @@ func (t *Tx) MarkPending() error { return t.engine.markPending(t) }
 
 // AwaitPending returns once the writes that are now marked as pending have ended.
 func (db *DB) AwaitPending(ctx context.Context) error {
-	var awaited map[string]bool
-	for pause := time.Millisecond; ; pause = min(2*pause, 100*time.Millisecond) {
-		var pending []string
-		err := db.Read(ctx, func(tx *Tx) (err error) {
-			pending, err = tx.engine.pending(tx)
-			return err
-		})
-		left := map[string]bool{}
-		for _, write := range pending {
-			if awaited == nil || awaited[write] {
-				left[write] = true
-			}
-		}
-		if awaited = left; len(left) == 0 {
-			return err
-		}
+	awaited, err := db.pendingWrites(ctx)
+	for pause := time.Millisecond; len(awaited) > 0 && err == nil; pause = min(2*pause, 100*time.Millisecond) {
 		time.Sleep(pause)
+		var pending []string
+		pending, err = db.pendingWrites(ctx)
+		awaited = slices.DeleteFunc(awaited, func(write string) bool { return !slices.Contains(pending, write) })
 	}
+	return err
+}
+
+func (db *DB) pendingWrites(ctx context.Context) ([]string, error) {
+	return Get(ctx, db, func(tx *Tx) ([]string, error) { return tx.engine.pending(tx) })
 }

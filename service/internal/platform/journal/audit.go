@@ -99,10 +99,7 @@ func List(ctx context.Context, db *database.DB, q Query) (page api.Page[Entry], 
 	}
 	settled, wrongClock := before, clock().Add(maxSkew)
 	if before >= wrongClock.UnixNano() { // or else an earlier page has waited
-		err = db.Read(ctx, func(tx *database.Tx) (err error) {
-			settled, err = lastKey(tx, wrongClock)
-			return err
-		})
+		settled, err = database.Get(ctx, db, func(tx *database.Tx) (int64, error) { return lastKey(tx, wrongClock) })
 		if err != nil {
 			return page, err
 		}

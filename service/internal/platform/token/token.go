@@ -68,7 +68,7 @@ func (s *Store) Create(ctx context.Context, t Token) (string, error) {
 
 // List returns the tokens that are not revoked, oldest first.
 func (s *Store) List(ctx context.Context) ([]Token, error) {
-	return s.read(ctx, "ORDER BY created_at")
+	return s.find(ctx, "ORDER BY created_at")
 }
 
 // Revoke ends a token, and frees its name. Its row stays, as the record of who
@@ -83,7 +83,7 @@ func (s *Store) Limit(ctx context.Context, name string, allowance int64) error {
 }
 
 func (s *Store) set(ctx context.Context, name, column string, value int64) error {
-	found, err := s.read(ctx, "AND name = $1", name)
+	found, err := s.find(ctx, "AND name = $1", name)
 	if err != nil {
 		return err
 	}
@@ -98,7 +98,7 @@ func (s *Store) set(ctx context.Context, name, column string, value int64) error
 // Authenticate returns the caller who holds a secret.
 func (s *Store) Authenticate(ctx context.Context, secret string) (caller.Caller, error) {
 	const remedy = "; set SIGILO_TOKEN to one from `sigilod token create`"
-	switch found, err := s.read(ctx, "AND digest = $1", digest(secret)); {
+	switch found, err := s.find(ctx, "AND digest = $1", digest(secret)); {
 	case err != nil:
 		return caller.Caller{}, err
 	case len(found) == 0:
@@ -110,21 +110,16 @@ func (s *Store) Authenticate(ctx context.Context, secret string) (caller.Caller,
 	}
 }
 
-func (s *Store) read(ctx context.Context, clause string, args ...any) (tokens []Token, err error) {
-	err = s.db.Read(ctx, func(tx *database.Tx) error {
-		tokens, err = find(tx, clause, args...)
-		return err
-	})
-	return tokens, err
-}
-
-func find(tx *database.Tx, clause string, args ...any) ([]Token, error) {
+// find returns the tokens that are not revoked, and that a clause selects.
+func (s *Store) find(ctx context.Context, clause string, args ...any) ([]Token, error) {
 	type row struct {
 		name, scopes                    string
 		allowance, createdAt, expiresAt int64
 	}
-	rows, err := database.Select(tx, func(r *row) []any { return []any{&r.name, &r.scopes, &r.allowance, &r.createdAt, &r.expiresAt} },
-		"SELECT name, scopes, allowance, created_at, expires_at FROM tokens WHERE revoked_at IS NULL "+clause, args...)
+	rows, err := database.Get(ctx, s.db, func(tx *database.Tx) ([]row, error) {
+		return database.Select(tx, func(r *row) []any { return []any{&r.name, &r.scopes, &r.allowance, &r.createdAt, &r.expiresAt} },
+			"SELECT name, scopes, allowance, created_at, expires_at FROM tokens WHERE revoked_at IS NULL "+clause, args...)
+	})
 	tokens := make([]Token, len(rows))
 	for i, r := range rows {
 		tokens[i] = Token{Name: r.name, Allowance: r.allowance, CreatedAt: time.Unix(0, r.createdAt).UTC()}
