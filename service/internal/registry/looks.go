@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"example.com/sigilo.git/sdk/api"
-	"example.com/sigilo.git/service/internal/platform/caller"
+	"example.com/sigilo.git/service/internal/platform/allowance"
 	"example.com/sigilo.git/service/internal/platform/journal"
 	"example.com/sigilo.git/service/internal/registry/store"
 )
@@ -17,7 +17,7 @@ const refusal = ""
 // spend comes before every look-up by identifier that needs only the read scope.
 // There are few enough CPFs to try them all.
 func (r *Registry) spend(ctx context.Context, identifiers int) error {
-	err := caller.Spend(ctx, identifiers)
+	err := allowance.Spend(ctx, identifiers)
 	if api.CodeOf(err) == api.CodeForbidden {
 		return cmp.Or(journal.Looked(ctx, r.db, refusal), err)
 	}

@@ -14,7 +14,7 @@ import (
 func (c *clinic) as(who caller.Caller) {
 	who.Remote = true
 	var done func()
-	c.ctx, done = allowance.New(c.db).Meter(caller.With(c.t.Context(), who))
+	c.ctx, done = allowance.Meter(caller.With(c.t.Context(), who), c.db)
 	c.t.Cleanup(done)
 }
 

@@ -1,5 +1,5 @@
-// Package allowance counts each caller's look-ups of the day, in the database, so
-// that every replica sees one count. Operations reach it through [caller.Spend].
+// Package allowance limits how many look-ups a caller makes in a day. It counts them
+// in the database, so that every replica sees one count. An operation calls [Spend].
 package allowance
 
 import (
@@ -12,32 +12,13 @@ import (
 	"example.com/sigilo.git/service/internal/platform/database"
 )
 
-// maxAhead is the most that a request takes before it needs it.
+// maxAhead is the most look-ups that a request takes before it needs them.
 const maxAhead = 256
 
-// A Ledger holds what callers have spent.
-type Ledger struct {
-	db  *database.DB
-	now func() time.Time
-}
-
-// New returns the ledger in db.
-func New(db *database.DB) *Ledger { return &Ledger{db, time.Now} }
-
-// Meter makes [caller.Spend] count against the allowance of the context's caller.
-// Call done when the request ends.
-func (l *Ledger) Meter(ctx context.Context) (_ context.Context, done func()) {
-	m := &meter{Ledger: l, who: caller.From(ctx)}
-	if m.who.Allowance == 0 {
-		return ctx, func() {}
-	}
-	return caller.WithMeter(ctx, m.spend), func() { m.refund(ctx) }
-}
-
-// A meter serves one request. The more that spends, the more the meter takes
+// A meter counts for one request. The more that request has spent, the more it takes
 // ahead, so a long file costs few writes. A crash loses only what was taken ahead.
 type meter struct {
-	*Ledger
+	db  *database.DB
 	who caller.Caller
 
 	mu            sync.Mutex
@@ -45,10 +26,33 @@ type meter struct {
 	spent, unused int64
 }
 
-func (m *meter) spend(ctx context.Context, count int) error {
+type key struct{}
+
+// clock is replaced by tests.
+var clock = time.Now
+
+// Meter makes [Spend] count against the allowance of the context's caller. Call done
+// when the request ends.
+func Meter(ctx context.Context, db *database.DB) (_ context.Context, done func()) {
+	m := &meter{db: db, who: caller.From(ctx)}
+	return context.WithValue(ctx, key{}, m), func() { m.refund(ctx) }
+}
+
+// Spend takes count look-ups from the caller's allowance, or takes none and returns a
+// forbidden error. Call it before a look-up that would let the caller test a guess.
+// It does nothing for a caller who has no limit.
+//
+// It is cheap enough to call for each value in a file. It sometimes writes to the
+// database, so never call it inside a transaction.
+func Spend(ctx context.Context, count int) error {
+	m, ok := ctx.Value(key{}).(*meter)
+	if !ok || m.who.Allowance == 0 {
+		return nil
+	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	n := int64(count)
+	// Near the limit, it asks for less and less ahead.
 	for ahead := min(m.spent, maxAhead); m.unused < n; ahead /= 2 {
 		taken, err := m.take(ctx, n-m.unused+ahead)
 		if err != nil {
@@ -77,7 +81,7 @@ func (m *meter) take(ctx context.Context, n int64) (taken bool, err error) {
 				day   = CASE WHEN s.day < $2 THEN $2 ELSE s.day END,
 				spent = CASE WHEN s.day < $2 THEN $3 ELSE s.spent + $3 END
 			WHERE s.day < $2 OR s.spent + $3 <= $4
-			RETURNING day`, m.who.Name, m.now().Unix()/(24*60*60), n, m.who.Allowance)
+			RETURNING day`, m.who.Name, clock().Unix()/(24*60*60), n, m.who.Allowance)
 		return err
 	})
 	if err != nil || day == 0 {

@@ -8,15 +8,16 @@ import (
 
 	"example.com/sigilo.git/sdk/api"
 	"example.com/sigilo.git/service/internal/platform/caller"
+	"example.com/sigilo.git/service/internal/platform/database"
 	"example.com/sigilo.git/service/internal/platform/database/dbtest"
 )
 
 // request makes up to tries look-ups, and returns how many were allowed.
-func request(t *testing.T, l *Ledger, who caller.Caller, tries int) int {
-	ctx, done := l.Meter(caller.With(t.Context(), who))
+func request(t *testing.T, db *database.DB, who caller.Caller, tries int) int {
+	ctx, done := Meter(caller.With(t.Context(), who), db)
 	defer done()
 	for i := range tries {
-		if err := caller.Spend(ctx, 1); err != nil {
+		if err := Spend(ctx, 1); err != nil {
 			if api.CodeOf(err) != api.CodeForbidden {
 				t.Error(err)
 			}
@@ -31,8 +32,10 @@ func on(day int) func() time.Time {
 }
 
 func TestReplicasShareOneAllowanceADay(t *testing.T) {
+	t.Cleanup(func() { clock = time.Now })
 	dbtest.Each(t, func(t *testing.T, settings api.Settings) {
-		a, b := &Ledger{dbtest.Open(t, settings, nil), on(1)}, &Ledger{dbtest.Open(t, settings, nil), on(1)}
+		a, b := dbtest.Open(t, settings, nil), dbtest.Open(t, settings, nil)
+		clock = on(1)
 		clerk := caller.Caller{Name: "clerk", Allowance: 1000}
 		want := func(what string, got, want int) {
 			t.Helper()
@@ -43,17 +46,19 @@ func TestReplicasShareOneAllowanceADay(t *testing.T) {
 		want("at first", request(t, a, clerk, 100), 100)
 		var racers sync.WaitGroup
 		var allowed atomic.Int64
-		for _, l := range []*Ledger{a, b, a, b} {
-			racers.Go(func() { allowed.Add(int64(request(t, l, clerk, 300))) })
+		for _, db := range []*database.DB{a, b, a, b} {
+			racers.Go(func() { allowed.Add(int64(request(t, db, clerk, 300))) })
 		}
 		racers.Wait()
 		want("the rest of the day", int(allowed.Load())+request(t, b, clerk, 1000), 900)
 		want("another caller", request(t, a, caller.Caller{Name: "other", Allowance: 3}, 5), 3)
 		want("with no limit", request(t, a, caller.Caller{Name: "clerk"}, 5000), 5000)
 
-		a.now = on(2)
+		clock = on(2)
 		want("the next day", request(t, a, clerk, 400), 400)
+		clock = on(1)
 		want("on a replica whose clock is behind", request(t, b, clerk, 1000), 600)
+		clock = on(2)
 		want("after that", request(t, a, clerk, 1), 0)
 	})
 }

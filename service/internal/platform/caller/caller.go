@@ -1,5 +1,5 @@
-// Package caller carries who is asking, and for what, from the HTTP server to
-// the code that writes audit rows. It knows neither HTTP nor SQL.
+// Package caller carries who is asking, and for what, from the HTTP server to the
+// code that audits and limits them. It knows neither HTTP nor SQL.
 package caller
 
 import (
@@ -12,7 +12,7 @@ import (
 type Caller struct {
 	Name      string // a token's name or, in embedded mode, the local user's
 	Scopes    []api.Scope
-	Allowance int64 // how many look-ups it may make in a day, or 0 for any number: see [Spend]
+	Allowance int64 // how many look-ups it may make in a day, or 0 for any number
 	Remote    bool  // it calls a listening service
 
 	Operation      string // the name of the operation asked for

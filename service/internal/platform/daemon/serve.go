@@ -104,7 +104,8 @@ func (in instance) listen(ctx context.Context, opts serveOptions) error {
 		in.log.Warn("tokens and data will cross the network unencrypted; use --tls-cert, or a proxy that ends TLS")
 	}
 	return in.newServer(server.Options{
-		Authenticate: authenticate, Meter: allowance.New(in.db).Meter, Memory: budget,
+		Authenticate: authenticate, Memory: budget,
+		Meter: func(ctx context.Context) (context.Context, func()) { return allowance.Meter(ctx, in.db) },
 		Ready: func(ctx context.Context) error { return in.ready(ctx, spare) },
 	}).Listen(ctx, listener, config)
 }

@@ -24,7 +24,7 @@ type Options struct {
 	Log *slog.Logger
 	// Authenticate returns the caller who holds a bearer token, which may be empty.
 	Authenticate func(ctx context.Context, token string) (caller.Caller, error)
-	// Meter, if set, makes [caller.Spend] work in a request, until done is called.
+	// Meter, if set, counts a request's look-ups against its caller's allowance, until done is called.
 	Meter func(context.Context) (_ context.Context, done func())
 	// Memory, if set, bounds what the requests in progress hold.
 	Memory *memory.Budget
