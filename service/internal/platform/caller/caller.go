@@ -19,6 +19,9 @@ type Caller struct {
 	IdempotencyKey string // empty if the request has none
 }
 
+// AllScopes returns every scope that the service knows.
+func AllScopes() []api.Scope { return append(api.ReaderScopes(), api.ScopeWrite) }
+
 type key struct{}
 
 // With returns a context that carries c.

@@ -8,8 +8,8 @@ func (p Program) backupCommand() *cobra.Command {
 		Short:   "Copy the SQLite database, and nothing else, to a new file; safe during writes",
 		Example: "  sigilod backup sigilo-monday.db",
 		Args:    cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return p.with(notices(cmd), func(in instance) error { return in.db.Backup(cmd.Context(), args[0]) })
-		},
+		RunE: p.action(func(cmd *cobra.Command, args []string, in instance) error {
+			return in.db.Backup(cmd.Context(), args[0])
+		}),
 	}
 }

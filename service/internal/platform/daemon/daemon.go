@@ -1,5 +1,5 @@
-// Package daemon is the plumbing of the sigilod program: the serve, token and
-// backup commands, around an application that it knows nothing of.
+// Package daemon is the sigilod program without its domain: the serve, token and
+// backup commands, and the settings that they read. It wires the other packages here.
 package daemon
 
 import (
@@ -73,8 +73,8 @@ type instance struct {
 	log      *slog.Logger
 }
 
-// with runs do on an instance, and closes it.
-func (p Program) with(log *slog.Logger, do func(instance) error) error {
+// withInstance runs do on an instance, and closes it.
+func (p Program) withInstance(log *slog.Logger, do func(instance) error) error {
 	settings, err := api.LoadSettings()
 	if err != nil {
 		return err
@@ -82,6 +82,13 @@ func (p Program) with(log *slog.Logger, do func(instance) error) error {
 	db := database.New(settings, p.Migrations, log)
 	defer db.Close()
 	return do(instance{p.NewApp(db, settings, log), db, settings, log})
+}
+
+// action returns the body of a command that an operator runs on the database.
+func (p Program) action(do func(cmd *cobra.Command, args []string, in instance) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		return p.withInstance(notices(cmd), func(in instance) error { return do(cmd, args, in) })
+	}
 }
 
 // prepare refuses what the service could not run with.

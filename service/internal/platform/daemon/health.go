@@ -26,7 +26,7 @@ func (in instance) health(ctx context.Context, _ struct{}) (api.Health, error) {
 }
 
 // ready fails if the database does not answer, or the domain says that a part is
-// broken. Its checks may be stuck behind other requests, and busy is not broken.
+// broken. A check that times out behind other requests does not count as broken.
 func (in instance) ready(ctx context.Context, spare *database.DB) error {
 	if err := spare.Ping(ctx); err != nil || in.Checks == nil {
 		return err

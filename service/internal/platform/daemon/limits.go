@@ -10,16 +10,14 @@ import (
 	"example.com/sigilo.git/service/internal/platform/memory"
 )
 
-// unlimitedScopes spare a caller the allowance: one who may change everything,
-// or see everything, has nothing to gain by guessing.
-var unlimitedScopes = []api.Scope{api.ScopeWrite, "reveal"}
-
+// isLimited reports whether a caller gets an allowance. One who may change or see
+// everything has nothing to gain by guessing.
 func isLimited(scopes []api.Scope) bool {
-	return !slices.ContainsFunc(scopes, func(s api.Scope) bool { return slices.Contains(unlimitedScopes, s) })
+	return !slices.Contains(scopes, api.ScopeWrite) && !slices.Contains(scopes, "reveal")
 }
 
-// usualAllowance is that of a limited caller for whom the operator has set none.
-func (in instance) usualAllowance() (int64, error) {
+// defaultAllowance is that of a limited caller for whom the operator has set none.
+func (in instance) defaultAllowance() (int64, error) {
 	return parseAllowance("SIGILO_ALLOWANCE", cmp.Or(in.settings.Get("SIGILO_ALLOWANCE"), "10000"))
 }
 
@@ -41,7 +39,7 @@ func (in instance) boundMemory() (*memory.Budget, error) {
 	if err != nil || total < least {
 		return nil, api.Errorf(api.CodeInvalid, "SIGILO_MEMORY_MB takes a number of megabytes, from %d", least)
 	}
-	heap := min((total-outsideHeap)<<20, debug.SetMemoryLimit(-1)) // GOMEMLIMIT may be lower
-	debug.SetMemoryLimit(heap)
-	return memory.NewBudget((total - outsideHeap) << 20 / 4 * 3), nil
+	heap := (total - outsideHeap) << 20
+	debug.SetMemoryLimit(min(heap, debug.SetMemoryLimit(-1))) // -1 reads GOMEMLIMIT, which may be lower
+	return memory.NewBudget(heap / 4 * 3), nil
 }

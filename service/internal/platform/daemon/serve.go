@@ -5,21 +5,13 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
-	"io"
 	"log/slog"
 	"net"
-	"os"
-	"os/user"
-	"regexp"
-	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"example.com/sigilo.git/sdk/api"
 	"example.com/sigilo.git/service/internal/platform/allowance"
-	"example.com/sigilo.git/service/internal/platform/caller"
 	"example.com/sigilo.git/service/internal/platform/server"
 	"example.com/sigilo.git/service/internal/platform/token"
 )
@@ -39,13 +31,15 @@ func (p Program) serveCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if opts.stdio {
-				return p.with(notices(cmd), func(in instance) error {
-					in.serveStdio(cmd.Context(), opts, cmd.InOrStdin(), cmd.OutOrStdout())
+				return p.withInstance(notices(cmd), func(in instance) error {
+					// Nothing is opened until a request needs it.
+					s := in.newServer(server.Options{Authenticate: in.parentLogin(opts.scopes), Ready: in.db.Ping})
+					s.ServeStdio(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout())
 					return nil
 				})
 			}
 			log := slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), nil))
-			return p.with(log, func(in instance) error { return in.listen(cmd.Context(), opts) })
+			return p.withInstance(log, func(in instance) error { return in.listen(cmd.Context(), opts) })
 		},
 	}
 	flags := cmd.Flags()
@@ -89,7 +83,7 @@ func (in instance) listen(ctx context.Context, opts serveOptions) error {
 	// Requests that fill the pool must not hold up those that need only a token.
 	spare := in.db.Spare()
 	defer spare.Close()
-	authenticate, err := in.authenticator(ctx, token.New(spare))
+	authenticate, err := in.tokenLogin(ctx, token.New(spare))
 	if err != nil {
 		return err
 	}
@@ -108,49 +102,4 @@ func (in instance) listen(ctx context.Context, opts serveOptions) error {
 		Meter: func(ctx context.Context) (context.Context, func()) { return allowance.Meter(ctx, in.db) },
 		Ready: func(ctx context.Context) error { return in.ready(ctx, spare) },
 	}).Listen(ctx, listener, config)
-}
-
-// serveStdio opens nothing until a request needs it, and lets a wrong setting
-// come back as that request's error.
-func (in instance) serveStdio(ctx context.Context, opts serveOptions, stdin io.Reader, stdout io.Writer) {
-	scopes, err := parseScopes("--scopes", opts.scopes)
-	if list, set := in.settings.Lookup("SIGILO_SCOPES"); set && err == nil {
-		var limit []api.Scope
-		limit, err = parseScopes("SIGILO_SCOPES", []string{list})
-		scopes = slices.DeleteFunc(scopes, func(s api.Scope) bool { return !slices.Contains(limit, s) })
-	}
-	parent := caller.Caller{Name: localName(), Scopes: scopes}
-	authenticate := func(context.Context, string) (caller.Caller, error) { return parent, err }
-	in.newServer(server.Options{Authenticate: authenticate, Ready: in.db.Ping}).ServeStdio(ctx, stdin, stdout)
-}
-
-// localName is the actor of embedded mode.
-func localName() string {
-	if u, err := user.Current(); err == nil && !looksPersonal(u.Username) {
-		return "local:" + u.Username
-	}
-	return "local:uid-" + strconv.Itoa(os.Getuid())
-}
-
-// looksPersonal reports whether a name may be a personal number, by which some
-// organisations log people in. It should stay out of the log and the audit.
-func looksPersonal(name string) bool { return regexp.MustCompile(`(\d.*){6}`).MatchString(name) }
-
-func scopeNames() []string {
-	var names []string
-	for _, scope := range append(api.ReaderScopes(), api.ScopeWrite) {
-		names = append(names, string(scope))
-	}
-	return names
-}
-
-func parseScopes(source string, lists []string) ([]api.Scope, error) {
-	var scopes []api.Scope
-	for name := range strings.SplitSeq(strings.ToLower(strings.Join(lists, ",")), ",") {
-		if name = strings.TrimSpace(name); !slices.Contains(scopeNames(), name) {
-			return nil, api.Errorf(api.CodeInvalid, "%s takes one or more of %s", source, strings.Join(scopeNames(), ","))
-		}
-		scopes = append(scopes, api.Scope(name))
-	}
-	return scopes, nil
 }

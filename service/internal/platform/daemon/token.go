@@ -22,55 +22,58 @@ func (p Program) tokenCommand() *cobra.Command {
 	return cmd
 }
 
+type tokenOptions struct {
+	name, expires, allowance string
+	scopes                   []string
+}
+
 func (p Program) tokenCreate() *cobra.Command {
-	var name, expires, allowance string
-	var lists []string
+	var opts tokenOptions
 	cmd := &cobra.Command{
 		Use:     "create",
 		Short:   "Make a token and print it, once",
 		Example: "  sigilod token create --name clerk --scopes read,write --expires 90d",
 		Args:    cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			scopes, err := parseScopes("--scopes", lists)
-			if err != nil {
-				return err
-			}
-			t := token.Token{Name: name, Scopes: scopes}
-			if cmd.Flags().Changed("expires") {
-				if t.ExpiresAt, err = parseExpiry(expires); err != nil {
-					return err
-				}
-			}
-			return p.with(notices(cmd), func(in instance) error {
-				if cmd.Flags().Changed("allowance") {
-					t.Allowance, err = parseAllowance("--allowance", allowance)
-				} else if isLimited(scopes) {
-					t.Allowance, err = in.usualAllowance()
-				}
-				if err != nil {
-					return err
-				}
-				if err := in.prepare(cmd.Context()); err != nil {
-					return err
-				}
-				secret, err := token.New(in.db).Create(cmd.Context(), t)
-				if err != nil {
-					return err
-				}
-				if looksPersonal(name) {
-					in.log.Warn("the name goes into the log and the audit for good; if it holds a personal number, revoke the token before it is used")
-				}
-				_, err = fmt.Fprintln(cmd.OutOrStdout(), secret)
-				return err
-			})
-		},
+		RunE:    p.action(func(cmd *cobra.Command, _ []string, in instance) error { return in.createToken(cmd, opts) }),
 	}
-	cmd.Flags().StringVar(&name, "name", "", "who holds it, as the audit will say")
-	cmd.Flags().StringSliceVar(&lists, "scopes", nil, "any of "+strings.Join(scopeNames(), ","))
-	cmd.Flags().StringVar(&expires, "expires", "", "end it after this `duration`, such as 12h or 90d; by default never")
-	cmd.Flags().StringVar(&allowance, "allowance", "", "a `number` of look-ups a day, or unlimited; by default its scopes and SIGILO_ALLOWANCE decide")
+	cmd.Flags().StringVar(&opts.name, "name", "", "who holds it, as the audit will say")
+	cmd.Flags().StringSliceVar(&opts.scopes, "scopes", nil, "any of "+strings.Join(scopeNames(), ","))
+	cmd.Flags().StringVar(&opts.expires, "expires", "", "end it after this `duration`, such as 12h or 90d; by default never")
+	cmd.Flags().StringVar(&opts.allowance, "allowance", "", "a `number` of look-ups a day, or unlimited; by default its scopes and SIGILO_ALLOWANCE decide")
 	cmd.MarkFlagsOneRequired("name")
 	return cmd
+}
+
+func (in instance) createToken(cmd *cobra.Command, opts tokenOptions) (err error) {
+	t := token.Token{Name: opts.name}
+	if t.Scopes, err = parseScopes("--scopes", opts.scopes...); err != nil {
+		return err
+	}
+	if cmd.Flags().Changed("expires") {
+		if t.ExpiresAt, err = parseExpiry(opts.expires); err != nil {
+			return err
+		}
+	}
+	if cmd.Flags().Changed("allowance") {
+		t.Allowance, err = parseAllowance("--allowance", opts.allowance)
+	} else if isLimited(t.Scopes) {
+		t.Allowance, err = in.defaultAllowance()
+	}
+	if err != nil {
+		return err
+	}
+	if err := in.prepare(cmd.Context()); err != nil {
+		return err
+	}
+	secret, err := token.New(in.db).Create(cmd.Context(), t)
+	if err != nil {
+		return err
+	}
+	if looksPersonal(t.Name) {
+		in.log.Warn("the name goes into the log and the audit for good; if it holds a personal number, revoke the token before it is used")
+	}
+	_, err = fmt.Fprintln(cmd.OutOrStdout(), secret)
+	return err
 }
 
 func parseExpiry(text string) (time.Time, error) {
@@ -92,19 +95,17 @@ func (p Program) tokenList() *cobra.Command {
 		Short:   "List the tokens: name, scopes, time of creation, and any expiry or allowance",
 		Example: "  sigilod token list",
 		Args:    cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			return p.with(notices(cmd), func(in instance) error {
-				tokens, err := token.New(in.db).List(cmd.Context())
-				for _, t := range tokens {
-					fmt.Fprintf(cmd.OutOrStdout(), "%s\t%s\t%s%s\n", t.Name, t.Scopes, t.CreatedAt.Format(time.RFC3339), limits(t))
-				}
-				return err
-			})
-		},
+		RunE: p.action(func(cmd *cobra.Command, _ []string, in instance) error {
+			tokens, err := token.New(in.db).List(cmd.Context())
+			for _, t := range tokens {
+				fmt.Fprintf(cmd.OutOrStdout(), "%s\t%s\t%s%s\n", t.Name, t.Scopes, t.CreatedAt.Format(time.RFC3339), limitColumns(t))
+			}
+			return err
+		}),
 	}
 }
 
-func limits(t token.Token) (columns string) {
+func limitColumns(t token.Token) (columns string) {
 	if t.Expired() {
 		columns = "\texpired " + t.ExpiresAt.Format(time.RFC3339)
 	} else if !t.ExpiresAt.IsZero() {
@@ -122,13 +123,13 @@ func (p Program) tokenLimit() *cobra.Command {
 		Short:   "Set how many look-ups a token may make in a day: a number, or unlimited",
 		Example: "  sigilod token limit clerk 10000",
 		Args:    cobra.ExactArgs(2),
-		RunE: func(cmd *cobra.Command, args []string) error {
+		RunE: p.action(func(cmd *cobra.Command, args []string, in instance) error {
 			allowance, err := parseAllowance("ALLOWANCE", args[1])
 			if err != nil {
 				return err
 			}
-			return p.with(notices(cmd), func(in instance) error { return token.New(in.db).Limit(cmd.Context(), args[0], allowance) })
-		},
+			return token.New(in.db).Limit(cmd.Context(), args[0], allowance)
+		}),
 	}
 }
 
@@ -138,8 +139,8 @@ func (p Program) tokenRevoke() *cobra.Command {
 		Short:   "End a token, at once and on every replica",
 		Example: "  sigilod token revoke clerk",
 		Args:    cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return p.with(notices(cmd), func(in instance) error { return token.New(in.db).Revoke(cmd.Context(), args[0]) })
-		},
+		RunE: p.action(func(cmd *cobra.Command, args []string, in instance) error {
+			return token.New(in.db).Revoke(cmd.Context(), args[0])
+		}),
 	}
 }

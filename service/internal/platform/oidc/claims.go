@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"example.com/sigilo.git/sdk/api"
+	"example.com/sigilo.git/service/internal/platform/caller"
 )
 
 // claims are those in which providers write what a token allows.
@@ -40,7 +41,7 @@ func (c claims) scopes(audience string) (scopes []api.Scope) {
 		granted = c.Roles
 	}
 	prefixes := []string{"", "sigilo:", "sigilo.", strings.TrimSuffix(audience, "/") + "/"}
-	for _, scope := range append(api.ReaderScopes(), api.ScopeWrite) {
+	for _, scope := range caller.AllScopes() {
 		if slices.ContainsFunc(prefixes, func(prefix string) bool { return slices.Contains(granted, prefix+string(scope)) }) {
 			scopes = append(scopes, scope)
 		}

@@ -41,7 +41,7 @@ func (s *Store) Create(ctx context.Context, t Token) (string, error) {
 	if t.Name == "" || len(t.Name) > 64 || strings.ContainsFunc(t.Name, notInName) {
 		return "", api.Invalidf("name", "use 1 to 64 letters, digits and . _ @ -")
 	}
-	known := append(api.ReaderScopes(), api.ScopeWrite)
+	known := caller.AllScopes()
 	if len(t.Scopes) == 0 || slices.ContainsFunc(t.Scopes, func(s api.Scope) bool { return !slices.Contains(known, s) }) {
 		return "", api.Invalidf("scopes", "give one or more of %s", join(known))
 	}
@@ -98,16 +98,16 @@ func (s *Store) set(ctx context.Context, name, column string, value int64) error
 // Authenticate returns the caller who holds a secret.
 func (s *Store) Authenticate(ctx context.Context, secret string) (caller.Caller, error) {
 	const remedy = "; set SIGILO_TOKEN to one from `sigilod token create`"
-	switch found, err := s.find(ctx, "AND digest = $1", digest(secret)); {
+	found, err := s.find(ctx, "AND digest = $1", digest(secret))
+	switch {
 	case err != nil:
 		return caller.Caller{}, err
 	case len(found) == 0:
 		return caller.Caller{}, api.Errorf(api.CodeUnauthenticated, "the token is missing, unknown or revoked"+remedy)
 	case found[0].Expired():
 		return caller.Caller{}, api.Errorf(api.CodeUnauthenticated, "the token expired at %s"+remedy, found[0].ExpiresAt.Format(time.RFC3339))
-	default:
-		return caller.Caller{Name: found[0].Name, Scopes: found[0].Scopes, Allowance: found[0].Allowance}, nil
 	}
+	return caller.Caller{Name: found[0].Name, Scopes: found[0].Scopes, Allowance: found[0].Allowance}, nil
 }
 
 // find returns the tokens that are not revoked, and that a clause selects.
