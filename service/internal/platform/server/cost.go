@@ -12,11 +12,11 @@ import (
 // What every request reserves of the memory budget. An operation that holds more
 // reserves that itself.
 const (
-	requestCost = 256 << 10 // its buffers, and a small body or reply
-	jsonCost    = 6         // for each byte of JSON, in all the forms that it takes
-	shortCost   = 12        // for each byte of a short upload, once all of it has come
-	shortStream = 128 << 10 // a stream that moves more than this is long
-	longCost    = 4 << 20   // a long one's windows, and what a whole reply keeps in memory
+	requestCost     = 256 << 10 // its buffers, and a small body or reply
+	jsonCost        = 6         // for each byte of JSON, in all the forms that it takes
+	shortUploadCost = 12        // for each byte of a short upload, once all of it has come
+	shortStream     = 128 << 10 // a stream that moves more than this is long
+	longStreamCost  = 4 << 20   // a long one's buffers, and what its spool keeps in memory
 )
 
 // entryCost is what a request reserves before its input is read.
@@ -37,19 +37,20 @@ type traffic struct {
 
 	mu      sync.Mutex
 	total   int64
-	refusal error // for good, since a buffered reader may put an error aside and read on
+	refusal error // kept, since a buffered reader may put an error aside and read on
 }
 
 func (t *traffic) add(n int, endsUpload bool) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	wasShort := t.total <= shortStream
-	switch t.total += int64(n); {
+	t.total += int64(n)
+	switch {
 	case t.refusal != nil || !wasShort:
 	case t.total > shortStream:
-		t.refusal = memory.Reserve(t.ctx, longCost)
+		t.refusal = memory.Reserve(t.ctx, longStreamCost)
 	case endsUpload:
-		t.refusal = memory.Reserve(t.ctx, shortCost*t.total)
+		t.refusal = memory.Reserve(t.ctx, shortUploadCost*t.total)
 	}
 	return t.refusal
 }

@@ -43,9 +43,9 @@ func (d *duplex) flush() {
 	if d.timer != nil {
 		d.timer.Stop()
 		d.timer = nil
-		d.allowWrite()
+		d.startWriteTimeout()
 		_ = d.control.Flush() // the next Write fails too
-		d.stopClock()
+		d.stopWriteTimeout()
 	}
 }
 

@@ -12,26 +12,26 @@ import (
 // Limits on clients of a port. A child on stdio has none: it serves only its
 // parent, which may be waiting on a pager.
 const (
-	headerTime = 10 * time.Second // to send the headers
-	bodyTime   = 30 * time.Second // to send them and a JSON body
-	stallTime  = 2 * time.Minute  // for a stream, or an idle connection, to stand still
-	tokenTime  = time.Second      // for a stream to outlast its token
-	drainTime  = 30 * time.Second // for requests in progress to finish at a stop
+	headerTimeout = 10 * time.Second // to send the headers
+	bodyTimeout   = 30 * time.Second // to send them and a JSON body
+	stallTimeout  = 2 * time.Minute  // for a stream, or an idle connection, to stand still
+	tokenRecheck  = time.Second      // between checks of an open stream's token
+	drainTimeout  = 30 * time.Second // for requests in progress to finish at a stop
 )
 
 // Listen serves on a listener, with TLS if config is not nil, until ctx ends.
 // Then it takes no more requests, and lets those in progress finish.
 func (s *Server) Listen(ctx context.Context, listener net.Listener, config *tls.Config) error {
-	s.stall, s.recheck, s.metrics = stallTime, tokenTime, newMetrics()
-	s.open("/metrics", s.metrics.handler())
+	s.stallLimit, s.metrics = stallTimeout, newMetrics()
+	s.public("/metrics", s.metrics.handler)
 	server := &http.Server{
 		Handler:           s,
 		TLSConfig:         config,
 		Protocols:         new(http.Protocols),
-		ReadHeaderTimeout: headerTime,
-		ReadTimeout:       bodyTime,
-		WriteTimeout:      stallTime,
-		IdleTimeout:       stallTime,
+		ReadHeaderTimeout: headerTimeout,
+		ReadTimeout:       bodyTimeout,
+		WriteTimeout:      stallTimeout,
+		IdleTimeout:       stallTimeout,
 		MaxHeaderBytes:    16 << 10,
 		ErrorLog:          slog.NewLogLogger(s.Log.Handler(), slog.LevelWarn),
 	}
@@ -55,7 +55,7 @@ func (s *Server) Listen(ctx context.Context, listener net.Listener, config *tls.
 	}
 
 	s.Log.Info("stopping")
-	drain, cancel := context.WithTimeout(context.Background(), drainTime)
+	drain, cancel := context.WithTimeout(context.Background(), drainTimeout)
 	defer cancel()
 	if server.Shutdown(drain) != nil {
 		s.Log.Warn("cutting off the requests that are still running")

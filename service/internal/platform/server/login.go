@@ -35,7 +35,7 @@ func (s *Server) watchToken(ctx context.Context, token string, end context.Cance
 		select {
 		case <-ctx.Done():
 			return
-		case <-time.After(s.recheck):
+		case <-time.After(tokenRecheck):
 		}
 		if _, err := s.Authenticate(ctx, token); api.CodeOf(err) == api.CodeUnauthenticated {
 			end(err)

@@ -40,11 +40,11 @@ func newProblem(ctx context.Context, err error, requestID string) problem {
 	return p
 }
 
-// refuse tells the caller, however far the reply has got.
-func (s *Server) refuse(c echo.Context, p problem) {
+// sendProblem reports an error, however far the reply has got.
+func (s *Server) sendProblem(c echo.Context, p problem) {
 	request, header := c.Request(), c.Response().Header()
 	client := s.client(request.Context(), c)
-	cutOff := p.Code == api.CodeUnauthenticated && c.Get(keyUploading) != nil // its token has ended
+	tokenEnded := p.Code == api.CodeUnauthenticated && c.Get(keyUploading) != nil // so read no more of its upload
 	switch duplex := s.isDuplex(request); {
 	case !c.Response().Committed:
 		if p.Code == api.CodeUnauthenticated {
@@ -53,19 +53,19 @@ func (s *Server) refuse(c echo.Context, p problem) {
 		if p.RetryAfter > 0 {
 			header.Set("Retry-After", strconv.Itoa(int(p.RetryAfter.Seconds())))
 		}
-		if cutOff || request.ContentLength < 0 || request.ContentLength > api.MaxBody {
-			if !duplex && !cutOff {
+		if tokenEnded || request.ContentLength < 0 || request.ContentLength > api.MaxBody {
+			if !duplex && !tokenEnded {
 				discardUpload(c, client)
 			}
 			header.Set("Connection", "close") // or net/http would wait for the rest
 		}
-		client.allowWrite()
+		client.startWriteTimeout()
 		_ = replyJSON(request.Context(), c, p.Status, typeProblem, p) // a failure here has no one left to tell
 
 	case duplex && strings.Contains(request.Header.Get("TE"), "trailers"):
 		// A client that has sent all of its body will use the connection again,
 		// and net/http closes one with a body left unread.
-		if !cutOff {
+		if !tokenEnded {
 			_, _ = io.CopyN(io.Discard, request.Body, 16<<20)
 		}
 		text, _ := headerJSON(p) // only strings and a number
@@ -83,6 +83,6 @@ func discardUpload(c echo.Context, client client) {
 	if c.Get(keyUploading) == nil && c.Request().Header.Get("Expect") != "" {
 		return // it has not begun, and reading would tell it to
 	}
-	_ = client.control.SetReadDeadline(time.Now().Add(bodyTime)) // if the connection is gone, Read says so
+	_ = client.control.SetReadDeadline(time.Now().Add(bodyTimeout)) // if the connection is gone, Read says so
 	_, _ = io.Copy(io.Discard, c.Request().Body)
 }

@@ -41,7 +41,7 @@ func Upload[In, Out any](s *Server, op api.Upload[In, Out], do func(context.Cont
 			return err
 		}
 		c.Response().Header().Set(api.HeaderReceived, size)
-		body.allowWrite()
+		body.startWriteTimeout()
 		return reply(ctx, c, out)
 	})
 }
@@ -78,18 +78,18 @@ func route[In any](s *Server, op *api.Operation, handle func(context.Context, ec
 		if err != nil {
 			return err
 		}
-		if err := require(who, op.Scope); err != nil {
+		if err := requireScopes(who, op.Scope); err != nil {
 			return err
 		}
 		who.Operation, who.IdempotencyKey = op.Name, c.Request().Header.Get(api.HeaderIdempotencyKey)
-		return s.limited(c, op, who, func(ctx context.Context) error {
+		return s.withinLimits(c, op, who, func(ctx context.Context) error {
 			setPathValues(c)
 			in, err := api.ReadRequest[In](op, c.Request())
 			if err != nil {
 				return err
 			}
 			if scoped, ok := any(in).(api.Scoped); ok {
-				if err := require(who, scoped.Scopes()...); err != nil {
+				if err := requireScopes(who, scoped.Scopes()...); err != nil {
 					return err
 				}
 			}
@@ -98,9 +98,9 @@ func route[In any](s *Server, op *api.Operation, handle func(context.Context, ec
 	})
 }
 
-// limited runs a caller's request within the memory budget, the caller's
+// withinLimits runs a caller's request within the memory budget, the caller's
 // allowance, and the life of the caller's token.
-func (s *Server) limited(c echo.Context, op *api.Operation, who caller.Caller, run func(context.Context) error) error {
+func (s *Server) withinLimits(c echo.Context, op *api.Operation, who caller.Caller, run func(context.Context) error) error {
 	ctx, release := s.Memory.Open(caller.With(c.Request().Context(), who), who.Name)
 	defer release()
 	if err := memory.Reserve(ctx, entryCost(op, c.Request())); err != nil {
@@ -113,7 +113,7 @@ func (s *Server) limited(c echo.Context, op *api.Operation, who caller.Caller, r
 	}
 	ctx, end := context.WithCancelCause(ctx)
 	defer end(nil)
-	if op.Uploads && s.recheck > 0 {
+	if op.Uploads && !s.embedded {
 		go s.watchToken(ctx, bearer(c.Request()), end)
 	}
 	err := run(ctx)
@@ -134,7 +134,7 @@ func setPathValues(c echo.Context) {
 	}
 }
 
-func require(who caller.Caller, scopes ...api.Scope) error {
+func requireScopes(who caller.Caller, scopes ...api.Scope) error {
 	for _, scope := range scopes {
 		if !slices.Contains(who.Scopes, scope) {
 			return api.Errorf(api.CodeForbidden, "this needs the %s scope, which the caller's token or SIGILO_SCOPES leaves out; ask the operator for it", scope)
@@ -156,10 +156,10 @@ func reply(ctx context.Context, c echo.Context, result any) error {
 // replyJSON bypasses c.JSON, which takes an option from the query.
 func replyJSON(ctx context.Context, c echo.Context, status int, contentType string, value any) error {
 	data, err := json.Marshal(value)
-	if err == nil && len(data) > requestCost { // a slow client would keep it here
-		now, cancel := context.WithCancel(ctx)
-		cancel() // it is held already, so it must not wait for room
-		err = memory.Reserve(now, 2*int64(len(data)))
+	if err == nil && len(data) > requestCost { // a slow client would keep it in memory
+		noWait, cancel := context.WithCancel(ctx)
+		cancel() // the memory is in use already, so waiting for room would not help
+		err = memory.Reserve(noWait, 2*int64(len(data)))
 	}
 	if err != nil {
 		return err

@@ -1,6 +1,6 @@
-// Package server is the service's HTTP plumbing: it turns declared operations
-// into routes, and sees to authentication, scopes, errors, logs and metrics, so
-// that no operation can forget them. It knows nothing of the domain or of SQL.
+// Package server turns declared operations into HTTP routes. It sees to logins,
+// scopes, limits, errors, logs and metrics, so that no operation can forget them.
+// It knows nothing of the domain or of SQL. Start reading at route.go.
 package server
 
 import (
@@ -10,6 +10,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"runtime/debug"
+	"slices"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -39,8 +40,7 @@ type Server struct {
 	echo       *echo.Echo
 	operations []*api.Operation
 	metrics    *metrics      // nil until Listen
-	stall      time.Duration // how long a stream's client may stand still; zero for ever
-	recheck    time.Duration // how often a stream's token is checked again; zero for never
+	stallLimit time.Duration // how long a stream's client may stand still; zero for ever
 	embedded   bool          // it serves its parent, over pipes
 }
 
@@ -55,9 +55,9 @@ const (
 func New(opts Options) *Server {
 	s := &Server{Options: opts, echo: echo.New()}
 	s.echo.Use(s.observe)
-	s.open("/healthz", func(c echo.Context) error { return c.String(http.StatusOK, "ok\n") })
-	s.open("/readyz", s.ready)
-	s.open("/openapi.json", s.openAPI)
+	s.public("/healthz", func(c echo.Context) error { return c.String(http.StatusOK, "ok\n") })
+	s.public("/readyz", s.ready)
+	s.public("/openapi.json", s.openAPI)
 	s.echo.RouteNotFound("/v1/*", func(c echo.Context) error {
 		if _, err := s.authenticate(c); err != nil {
 			return err
@@ -69,7 +69,8 @@ func New(opts Options) *Server {
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.echo.ServeHTTP(w, r) }
 
-func (s *Server) open(path string, handle echo.HandlerFunc) {
+// public adds a route that needs no token.
+func (s *Server) public(path string, handle echo.HandlerFunc) {
 	s.echo.Match([]string{http.MethodGet, http.MethodHead}, path, func(c echo.Context) error {
 		c.Set(keyOperation, path[1:])
 		return handle(c)
@@ -97,21 +98,21 @@ func (s *Server) observe(next echo.HandlerFunc) echo.HandlerFunc {
 		c.Response().Header().Set("Cache-Control", "no-store")
 		c.Response().Header().Set("X-Content-Type-Options", "nosniff")
 
-		err := recovered(next, c)
+		err := catchPanic(next, c)
 		operation, outcome, level := c.Get(keyOperation).(string), "ok", slog.LevelInfo
 		attrs := []any{"request_id", id, "operation", operation, "caller", c.Get(keyCaller)}
 		if err != nil {
 			p := newProblem(c.Request().Context(), err, id)
-			if outcome = string(p.Code); p.Status >= 500 {
+			outcome = string(p.Code)
+			switch {
+			case p.Code == api.CodeUnauthenticated:
+				level, attrs = slog.LevelWarn, slices.Concat(attrs, origin(c.Request()), []any{"error", p.Detail})
+			case p.Code == api.CodeInternal:
+				level, attrs = slog.LevelError, append(attrs, "error", err)
+			case p.Status >= 500:
 				attrs = append(attrs, "error", err)
 			}
-			if p.Code == api.CodeInternal {
-				level = slog.LevelError
-			}
-			if p.Code == api.CodeUnauthenticated {
-				attrs, level = append(append(attrs, origin(c.Request())...), "error", p.Detail), slog.LevelWarn
-			}
-			defer s.refuse(c, p) // last, since it may break the connection
+			defer s.sendProblem(c, p) // last, since it may break the connection
 		}
 		took := time.Since(start)
 		s.metrics.observe(operation, outcome, took)
@@ -120,7 +121,7 @@ func (s *Server) observe(next echo.HandlerFunc) echo.HandlerFunc {
 	}
 }
 
-func recovered(handle echo.HandlerFunc, c echo.Context) (err error) {
+func catchPanic(handle echo.HandlerFunc, c echo.Context) (err error) {
 	defer func() {
 		if p := recover(); p != nil {
 			// Only its type, since a panic's value may come from the request.

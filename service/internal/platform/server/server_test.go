@@ -198,7 +198,7 @@ func TestAStreamIsFullDuplexAndOutlivesAStop(t *testing.T) {
 
 func TestAStalledUploadIsCutOff(t *testing.T) {
 	s := newServer(io.Discard)
-	s.stall = 20 * time.Millisecond
+	s.stallLimit = 20 * time.Millisecond
 	server := httptest.NewServer(s)
 	defer server.Close()
 	conn, err := net.Dial("tcp", server.Listener.Addr().String())

@@ -29,7 +29,8 @@ type spool struct {
 }
 
 func (s *spool) Write(p []byte) (int, error) {
-	if s.size += int64(len(p)); s.size > maxSpool {
+	s.size += int64(len(p))
+	if s.size > maxSpool {
 		return 0, api.Errorf(api.CodeTooLarge, "the reply is over the limit of %d GiB for one that must wait for its upload; split the input, or use the CLI or the SDK with no proxy", maxSpool>>30)
 	}
 	s.latest.Write(p)

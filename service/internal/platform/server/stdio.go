@@ -61,11 +61,11 @@ func (c *stdioConn) CloseWrite() error {
 // oneListener hands out its connection once.
 type oneListener struct{ conn net.Conn }
 
-func (l *oneListener) Accept() (net.Conn, error) {
-	conn := l.conn
-	if l.conn = nil; conn == nil {
+func (l *oneListener) Accept() (conn net.Conn, err error) {
+	if l.conn == nil {
 		return nil, net.ErrClosed
 	}
+	conn, l.conn = l.conn, nil
 	return conn, nil
 }
 

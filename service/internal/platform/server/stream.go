@@ -50,7 +50,7 @@ func (s *Server) stream(ctx context.Context, c echo.Context, contentType string,
 		}
 		dst = &duplex{client: src.client, contentType: contentType}
 	}
-	defer src.allowWrite() // for what net/http sends after we return
+	defer src.startWriteTimeout() // for what net/http sends after we return
 	defer dst.Close()
 
 	counted := &counter{Writer: dst, traffic: &src.traffic}
@@ -77,12 +77,12 @@ func (s *Server) stream(ctx context.Context, c echo.Context, contentType string,
 // isDuplex reports whether a reply may begin before its upload ends. Proxies
 // then drop part of the upload, or stop sending it, and many clients deadlock.
 func (s *Server) isDuplex(req *http.Request) bool {
-	return s.embedded || strings.Contains(req.Header.Get("TE"), "trailers") && !showsProxy(req)
+	return s.embedded || strings.Contains(req.Header.Get("TE"), "trailers") && !behindProxy(req)
 }
 
 var proxyHeaders = []string{"Via", "Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-Ip"}
 
-func showsProxy(req *http.Request) bool {
+func behindProxy(req *http.Request) bool {
 	has := func(name string) bool { return req.Header.Values(name) != nil }
 	lostKeepAlive := req.ProtoMajor == 1 && has(api.HeaderKeepAlive) && !has("Keep-Alive") // HTTP/2 never has it
 	return !req.ProtoAtLeast(1, 1) || lostKeepAlive || slices.ContainsFunc(proxyHeaders, has)
@@ -102,6 +102,7 @@ func headerJSON(value any) (string, error) {
 	return string(text), err
 }
 
+// A counter measures a reply, and adds it to the traffic of its stream.
 type counter struct {
 	io.Writer
 	traffic *traffic

@@ -15,56 +15,58 @@ import (
 // A client is the other end of a long request. It has no time limit as long as
 // it keeps moving.
 type client struct {
-	ctx     context.Context
-	reply   *echo.Response
-	control *http.ResponseController
-	stall   time.Duration // how long it may stand still; zero for ever
+	ctx        context.Context
+	reply      *echo.Response
+	control    *http.ResponseController
+	stallLimit time.Duration // how long it may stand still; zero for ever
 }
 
 func (s *Server) client(ctx context.Context, c echo.Context) client {
-	return client{ctx, c.Response(), http.NewResponseController(c.Response().Writer), s.stall}
+	return client{ctx, c.Response(), http.NewResponseController(c.Response().Writer), s.stallLimit}
 }
 
-// allowWrite gives the client more time to take the reply.
-func (c client) allowWrite() {
-	if c.stall > 0 {
-		_ = c.control.SetWriteDeadline(time.Now().Add(c.stall)) // if the connection is gone, Write says so
+// startWriteTimeout gives the client stallLimit, from now, to take the reply.
+func (c client) startWriteTimeout() {
+	if c.stallLimit > 0 {
+		_ = c.control.SetWriteDeadline(time.Now().Add(c.stallLimit)) // if the connection is gone, Write says so
 	}
 }
 
-// move reads or writes, until the client stalls or the request ends.
-func (c client) move(p []byte, move func([]byte) (int, error), setDeadline func(time.Time) error) (int, error) {
-	if c.stall == 0 {
-		return move(p)
+// stopWriteTimeout is needed between writes: in HTTP/2, a write deadline would also
+// cut off an operation that is busy and has nothing to say.
+func (c client) stopWriteTimeout() {
+	if c.stallLimit > 0 {
+		_ = c.control.SetWriteDeadline(time.Time{})
+	}
+}
+
+// transfer runs one read or write, and breaks it off if the client stalls or the
+// request ends.
+func (c client) transfer(p []byte, readOrWrite func([]byte) (int, error), setDeadline func(time.Time) error) (int, error) {
+	if c.stallLimit == 0 {
+		return readOrWrite(p)
 	}
 	if err := c.ctx.Err(); err != nil {
 		return 0, err
 	}
-	_ = setDeadline(time.Now().Add(c.stall)) // if the connection is gone, move says so
-	cutOff := make(chan error, 1)
-	stop := context.AfterFunc(c.ctx, func() { cutOff <- setDeadline(time.Now()) })
-	n, err := move(p)
+	_ = setDeadline(time.Now().Add(c.stallLimit)) // if the connection is gone, readOrWrite says so
+	brokenOff := make(chan error, 1)
+	stop := context.AfterFunc(c.ctx, func() { brokenOff <- setDeadline(time.Now()) })
+	n, err := readOrWrite(p)
 	if !stop() {
-		<-cutOff // the connection must not be touched once the request is over
+		<-brokenOff // the connection must not be touched once the request is over
 	}
 	return n, err
 }
 
-// Write adds to the reply. The clock runs only meanwhile: in HTTP/2, a write
-// deadline would also cut off an operation that is busy and has nothing to say.
+// Write adds to the reply.
 func (c client) Write(p []byte) (int, error) {
-	defer c.stopClock()
-	n, err := c.move(p, c.reply.Write, c.control.SetWriteDeadline)
+	defer c.stopWriteTimeout()
+	n, err := c.transfer(p, c.reply.Write, c.control.SetWriteDeadline)
 	if err != nil {
 		return n, api.Errorf(api.CodeUnavailable, "the caller stopped reading the reply: %w", err)
 	}
 	return n, nil
-}
-
-func (c client) stopClock() {
-	if c.stall > 0 {
-		_ = c.control.SetWriteDeadline(time.Time{}) // as in allowWrite
-	}
 }
 
 // An upload is a request's body of any size.
@@ -78,7 +80,7 @@ type upload struct {
 
 func (s *Server) newUpload(ctx context.Context, c echo.Context) *upload {
 	u := &upload{client: s.client(ctx, c), body: c.Request().Body, traffic: traffic{ctx: ctx}}
-	u.stopClock()
+	u.stopWriteTimeout()
 	c.Set(keyUploading, true)
 	return u
 }
@@ -87,7 +89,7 @@ func (u *upload) Read(p []byte) (int, error) {
 	if u.ended {
 		return 0, io.EOF
 	}
-	n, err := u.move(p, u.body.Read, u.control.SetReadDeadline)
+	n, err := u.transfer(p, u.body.Read, u.control.SetReadDeadline)
 	ended := err == io.EOF //nolint:errorlint // a wrapped EOF is a broken connection
 	if err := u.traffic.add(n, ended); err != nil {
 		return 0, err
