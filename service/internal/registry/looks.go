@@ -19,7 +19,7 @@ const refusal = ""
 func (r *Registry) spend(ctx context.Context, identifiers int) error {
 	err := allowance.Spend(ctx, identifiers)
 	if api.CodeOf(err) == api.CodeForbidden {
-		return cmp.Or(journal.Looked(ctx, r.db, refusal), err)
+		return cmp.Or(journal.AuditReads(ctx, r.db, refusal), err)
 	}
 	return err
 }
@@ -30,7 +30,7 @@ func (r *Registry) looked(ctx context.Context, patients ...int64) error {
 	for i, id := range patients {
 		subjects[i] = string(store.PatientIDs.Format(id))
 	}
-	return journal.Looked(ctx, r.db, subjects...)
+	return journal.AuditReads(ctx, r.db, subjects...)
 }
 
 // A LookUp finds the owners of one file's identifiers. A write for each hit would

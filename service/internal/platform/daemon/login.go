@@ -33,7 +33,7 @@ func (in instance) tokenLogin(ctx context.Context, tokens *token.Store) (login, 
 	if err != nil {
 		return nil, err
 	}
-	go provider.Follow(ctx, in.log)
+	go provider.RefreshKeys(ctx, in.log)
 	return func(ctx context.Context, secret string) (caller.Caller, error) {
 		if !strings.Contains(secret, ".") { // a JWT has two
 			return tokens.Authenticate(ctx, secret)

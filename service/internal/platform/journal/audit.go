@@ -18,8 +18,8 @@ const (
 	// maxSkew is how far clocks may differ. A row that is further ahead came from a
 	// wrong clock, and must not make every later row's time wrong too.
 	maxSkew = time.Minute
-	// spread keeps apart the keys of writes that start from the same one.
-	spread = 200 * time.Microsecond
+	// maxJitter keeps apart the keys of parallel writes that saw the same last key.
+	maxJitter = 200 * time.Microsecond
 )
 
 // clock is replaced by tests.
@@ -49,8 +49,9 @@ func (t table) append(tx *database.Tx, who caller.Caller, subjects []string) err
 	if err != nil {
 		return err
 	}
-	first := (max(now.UnixNano(), last)+2+rand.Int64N(int64(spread)))&^1 + t.parity
-	var actor, operation any = who.Name, who.Operation
+	first := max(now.UnixNano(), last) + 2 + rand.Int64N(int64(maxJitter))
+	first = first/2*2 + t.parity
+	var actor, operation any = who.Name, who.Operation // converted once, not for each row
 	rows := make([][]any, len(subjects))
 	for i, subject := range subjects {
 		rows[i] = []any{first + 2*int64(i), actor, operation, subject}
@@ -58,6 +59,7 @@ func (t table) append(tx *database.Tx, who caller.Caller, subjects []string) err
 	return tx.Insert(t.name, []string{"at", "actor", "operation", "subject"}, rows)
 }
 
+// lastKey returns the highest key before a time, in either table.
 func lastKey(tx *database.Tx, before time.Time) (int64, error) {
 	return database.Value[int64](tx, `SELECT coalesce(max(at), 0) FROM (
 		SELECT max(at) AS at FROM audit WHERE at < $1 UNION ALL
@@ -77,7 +79,7 @@ func (e Entry) Time() time.Time { return time.Unix(0, e.at).UTC().Truncate(time.
 type Query struct {
 	Subjects []string // any of these
 	Since    time.Time
-	Reads    bool // also those of [Looked]
+	Reads    bool // also those of [AuditReads]
 	api.Paging
 }
 
@@ -97,9 +99,9 @@ func List(ctx context.Context, db *database.DB, q Query) (page api.Page[Entry], 
 			return page, database.BadCursor()
 		}
 	}
-	settled, wrongClock := before, clock().Add(maxSkew)
-	if before >= wrongClock.UnixNano() { // or else an earlier page has waited
-		settled, err = database.Get(ctx, db, func(tx *database.Tx) (int64, error) { return lastKey(tx, wrongClock) })
+	settled, tooFarAhead := before, clock().Add(maxSkew)
+	if before >= tooFarAhead.UnixNano() { // or else an earlier page has waited
+		settled, err = database.Get(ctx, db, func(tx *database.Tx) (int64, error) { return lastKey(tx, tooFarAhead) })
 		if err != nil {
 			return page, err
 		}
@@ -109,8 +111,9 @@ func List(ctx context.Context, db *database.DB, q Query) (page api.Page[Entry], 
 	}
 
 	since := q.Since.Sub(time.Unix(0, 0)).Nanoseconds() // unlike UnixNano, defined for any year
+	// A row from a wrong clock is never settled, and is shown all the same.
 	where := "at >= $1 AND at < $2 AND (at <= $3 OR at >= $4)"
-	args := []any{since, before, settled, wrongClock.UnixNano(), size + 1}
+	args := []any{since, before, settled, tooFarAhead.UnixNano(), size + 1}
 	if len(q.Subjects) > 0 {
 		where += " AND subject IN (" + database.Params(len(args)+1, len(q.Subjects)) + ")"
 		for _, subject := range q.Subjects {

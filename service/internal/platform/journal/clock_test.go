@@ -37,7 +37,8 @@ func TestTheAuditKeepsItsOrderWhateverTheClockDoes(t *testing.T) {
 		var got []string
 		page, err := List(t.Context(), db, Query{})
 		for _, e := range slices.Backward(page.Items[1:]) {
-			if got = append(got, e.Subject); e.Time().Sub(start).Abs() > time.Second {
+			got = append(got, e.Subject)
+			if e.Time().Sub(start).Abs() > time.Second {
 				t.Errorf("%s is dated %v", e.Subject, e.Time())
 			}
 		}

@@ -1,5 +1,6 @@
 // Package journal is the one way to change the domain's tables. A change, its
-// audit rows and its idempotency key commit together or not at all.
+// audit rows and its idempotency key commit together or not at all. It also records
+// reads, and lists the audit.
 //
 // It knows a record only by its id, the subject, and keeps nothing of what a
 // record holds. So deleting a record need not touch the journal.
@@ -71,9 +72,9 @@ func write[Out any](ctx context.Context, transact func(context.Context, func(*da
 	return out, nil
 }
 
-// Looked records that the caller is about to be shown the subjects. Only a listening
-// service does: in embedded mode a read writes nothing.
-func Looked(ctx context.Context, db *database.DB, subjects ...string) error {
+// AuditReads records that the caller is about to be shown the subjects. Only a
+// listening service does: in embedded mode a read writes nothing.
+func AuditReads(ctx context.Context, db *database.DB, subjects ...string) error {
 	who := caller.From(ctx)
 	if !who.Remote || len(subjects) == 0 {
 		return nil

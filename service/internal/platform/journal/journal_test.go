@@ -24,7 +24,8 @@ func list(t *testing.T, db *database.DB, q journal.Query) (lines []string) {
 		for _, e := range page.Items {
 			lines = append(lines, e.Actor+" "+e.Operation+" "+e.Subject)
 		}
-		if q.Cursor = page.Next; q.Cursor == "" {
+		q.Cursor = page.Next
+		if q.Cursor == "" {
 			return lines
 		}
 	}

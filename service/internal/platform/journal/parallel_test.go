@@ -29,7 +29,8 @@ func subjects(ctx context.Context, db *database.DB, q Query) (all []string, err 
 		for _, e := range page.Items {
 			all = append(all, e.Subject)
 		}
-		if q.Cursor = page.Next; err != nil || q.Cursor == "" {
+		q.Cursor = page.Next
+		if err != nil || q.Cursor == "" {
 			return all, err
 		}
 	}
@@ -47,7 +48,7 @@ func TestAWriteThatCommitsLateLeavesNoGap(t *testing.T) {
 		})
 	}()
 	<-numbered
-	time.Sleep(spread)
+	time.Sleep(maxJitter)
 	if err := touch(t.Context(), db, "quick"); err != nil {
 		t.Error(err)
 	}
@@ -82,7 +83,7 @@ func TestRepeatsThatArriveTogetherRunOnce(t *testing.T) {
 func TestOnlyAListeningServiceRecordsWhoLooked(t *testing.T) {
 	dbtest.Each(t, func(t *testing.T, settings api.Settings) {
 		db, remote := dbtest.Open(t, settings, nil), caller.With(t.Context(), caller.Caller{Remote: true})
-		err := errors.Join(Looked(remote, db, "a", "b"), touch(remote, db, "c"), Looked(t.Context(), db, "d"), Looked(remote, db, "e"))
+		err := errors.Join(AuditReads(remote, db, "a", "b"), touch(remote, db, "c"), AuditReads(t.Context(), db, "d"), AuditReads(remote, db, "e"))
 		if err != nil {
 			t.Fatal(err)
 		}

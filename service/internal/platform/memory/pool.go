@@ -15,10 +15,9 @@ type share struct {
 	held   int64
 }
 
-// hasRoom lets a request grow only while the others leave room to spare. Otherwise
-// fifty uploads could each take a fiftieth, and all wait for more. This way the
-// one that grew last can always grow again, and one caller cannot fill the pool
-// with many requests.
+// hasRoom lets a request grow only while the others leave a quarter of the pool free.
+// Otherwise fifty uploads could each take a fiftieth, and all wait for more. The same
+// caller's other requests may hold only a third, so that one caller cannot fill it.
 func (s *share) hasRoom(bytes int64) bool {
 	p := s.pool
 	others, callersOthers := p.held-s.held, p.byCaller[s.caller]-s.held
@@ -28,7 +27,8 @@ func (s *share) hasRoom(bytes int64) bool {
 func (s *share) add(bytes int64) {
 	s.held += bytes
 	s.pool.held += bytes
-	if s.pool.byCaller[s.caller] += bytes; s.pool.byCaller[s.caller] == 0 {
+	s.pool.byCaller[s.caller] += bytes
+	if s.pool.byCaller[s.caller] == 0 {
 		delete(s.pool.byCaller, s.caller)
 	}
 }

@@ -59,7 +59,7 @@ var personalNumber = sync.OnceValue(func() *regexp.Regexp {
 func actor(subject string) (string, error) {
 	switch {
 	case subject == "" || len(subject) > 255 || strings.ContainsFunc(subject, unicode.IsControl):
-		return "", refusal("has no usable sub, which names the caller; have the provider add one")
+		return "", badToken("has no usable sub, which names the caller; have the provider add one")
 	case personalNumber().MatchString(subject):
 		sum := sha256.Sum256([]byte(subject))
 		return "oidc-hash:" + base32.StdEncoding.EncodeToString(sum[:10]), nil

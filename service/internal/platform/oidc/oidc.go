@@ -24,9 +24,9 @@ import (
 )
 
 const (
-	keyLife  = 5 * time.Minute        // how long a key is trusted once the provider withdraws it
-	pause    = 200 * time.Millisecond // before each request to the provider
-	patience = 5 * time.Second        // for its answer
+	refreshInterval = 5 * time.Minute        // so a withdrawn key is trusted this long at most
+	requestDelay    = 200 * time.Millisecond // before each request to the provider
+	requestTimeout  = 5 * time.Second
 )
 
 // A Provider is the one issuer whose tokens the service accepts.
@@ -39,7 +39,7 @@ type Provider struct {
 // New checks the settings, and contacts nothing.
 func New(issuer, audience string) (*Provider, error) {
 	u, err := url.Parse(issuer)
-	if err != nil || u.Host == "" || u.User != nil || !isSafe(u) {
+	if err != nil || u.Host == "" || u.User != nil || !isHTTPSOrLoopback(u) {
 		return nil, api.Errorf(api.CodeInvalid, "SIGILO_OIDC_ISSUER must be the https URL that the provider's tokens have as iss; plain http is only for loopback")
 	}
 	if audience == "" {
@@ -56,25 +56,25 @@ func (p *Provider) Authenticate(ctx context.Context, secret string) (caller.Call
 	}
 	var c claims
 	if token.Claims(&c) != nil {
-		return caller.Caller{}, refusal("has scopes that are neither a text nor a list of texts; correct that at the provider")
+		return caller.Caller{}, badToken("has scopes that are neither a text nor a list of texts; correct that at the provider")
 	}
 	name, err := actor(token.Subject)
 	return caller.Caller{Name: name, Scopes: c.scopes(p.audience)}, err
 }
 
-// Follow fetches the provider's keys now and then, until ctx ends. The library
-// fetches them only for a token whose key it lacks, so it is shown such a token.
-// Otherwise it would trust a withdrawn key for good.
-func (p *Provider) Follow(ctx context.Context, log *slog.Logger) {
-	stranger := base64.RawURLEncoding.EncodeToString([]byte(`{"alg":"RS256","kid":"unknown"}`)) + ".e30.AA"
+// RefreshKeys fetches the provider's keys now and then, until ctx ends, so that a
+// withdrawn key stops working. The library fetches them only for a token whose key it
+// lacks, so it is shown such a token.
+func (p *Provider) RefreshKeys(ctx context.Context, log *slog.Logger) {
+	unknownKey := base64.RawURLEncoding.EncodeToString([]byte(`{"alg":"RS256","kid":"unknown"}`)) + ".e30.AA"
 	for {
-		if _, err := p.verify(ctx, stranger); api.CodeOf(err) == api.CodeUnavailable && ctx.Err() == nil {
+		if _, err := p.verify(ctx, unknownKey); api.CodeOf(err) == api.CodeUnavailable && ctx.Err() == nil {
 			log.Warn("cannot fetch the OIDC provider's keys", "error", err)
 		}
 		select {
 		case <-ctx.Done():
 			return
-		case <-time.After(keyLife):
+		case <-time.After(refreshInterval):
 		}
 	}
 }
@@ -89,11 +89,11 @@ func (p *Provider) verify(ctx context.Context, secret string) (*library.IDToken,
 	case err == nil:
 		return token, nil
 	case expired:
-		return nil, refusal("has expired; get a new one from the provider")
+		return nil, badToken("has expired; get a new one from the provider")
 	case strings.HasPrefix(err.Error(), "failed to verify signature: fetching keys"): // it has no type
 		return nil, unreachable(err)
 	}
-	return nil, refusal(fmt.Sprintf("is not yet valid, or is not one that %s signed for the audience %s; get one that is", p.issuer, p.audience))
+	return nil, badToken(fmt.Sprintf("is not yet valid, or is not one that %s signed for the audience %s; get one that is", p.issuer, p.audience))
 }
 
 // discover asks the provider where its keys are, until it has once answered.
@@ -102,7 +102,7 @@ func (p *Provider) discover(ctx context.Context) (*library.IDTokenVerifier, erro
 		return verifier, nil
 	}
 	_, err, _ := p.discovery.Do("", func() (any, error) {
-		client := &http.Client{Transport: transport{}, Timeout: patience}
+		client := &http.Client{Transport: slowTransport{}, Timeout: requestTimeout}
 		provider, err := library.NewProvider(library.ClientContext(context.WithoutCancel(ctx), client), p.issuer)
 		if err == nil {
 			p.verifier.CompareAndSwap(nil, provider.Verifier(&library.Config{
@@ -115,7 +115,7 @@ func (p *Provider) discover(ctx context.Context) (*library.IDTokenVerifier, erro
 	return p.verifier.Load(), err
 }
 
-func refusal(why string) error {
+func badToken(why string) error {
 	return api.Errorf(api.CodeUnauthenticated, "the access token %s", why)
 }
 
@@ -123,18 +123,18 @@ func unreachable(err error) error {
 	return api.Errorf(api.CodeUnavailable, "cannot get the OIDC provider's keys (%.200q); try again, or have the operator check it and SIGILO_OIDC_ISSUER", err.Error())
 }
 
-// A transport carries requests to the provider. They go one at a time, so with a
+// A slowTransport carries requests to the provider. They go one at a time, so with a
 // pause before each, forged tokens cannot make the service flood it.
-type transport struct{}
+type slowTransport struct{}
 
-func (transport) RoundTrip(req *http.Request) (*http.Response, error) {
-	if !isSafe(req.URL) {
+func (slowTransport) RoundTrip(req *http.Request) (*http.Response, error) {
+	if !isHTTPSOrLoopback(req.URL) {
 		return nil, errors.New("keys must come over https")
 	}
-	time.Sleep(pause)
+	time.Sleep(requestDelay)
 	return http.DefaultTransport.RoundTrip(req)
 }
 
-func isSafe(u *url.URL) bool {
+func isHTTPSOrLoopback(u *url.URL) bool {
 	return u.Scheme == "https" || u.Scheme == "http" && (u.Hostname() == "localhost" || net.ParseIP(u.Hostname()).IsLoopback())
 }

@@ -68,7 +68,7 @@ func TestAWithdrawnKeyIsDropped(t *testing.T) {
 	current.Store(&oidctest.Server{})
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
-	go p.Follow(ctx, slog.New(slog.DiscardHandler))
+	go p.RefreshKeys(ctx, slog.New(slog.DiscardHandler))
 	for ; err == nil && ctx.Err() == nil; time.Sleep(10 * time.Millisecond) {
 		_, err = p.Authenticate(ctx, token)
 	}
