@@ -1,5 +1,5 @@
-// Package app wires sigilo's domain to the service's plumbing. It holds no rule
-// of its own.
+// Package app wires sigilo's domain to the service's plumbing: its routes, the key
+// commands, and the few operations that join two packages.
 package app
 
 import (

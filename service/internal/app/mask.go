@@ -14,12 +14,12 @@ import (
 // patient whom it finds before any output does.
 type masker struct{ patients *registry.Registry }
 
-func (m masker) with(owners *registry.LookUp) masking.Masker {
+func (m masker) with(owners *registry.OwnerFinder) masking.Masker {
 	return masking.Masker{Pseudonyms: m.patients.Pseudonyms, Surrogates: m.patients.Surrogates, PatientID: owners.PatientID}
 }
 
 func (m masker) mask(ctx context.Context, dst io.Writer, src io.Reader, opts api.MaskOptions) (api.Report, error) {
-	owners := m.patients.NewLookUp()
+	owners := m.patients.NewOwnerFinder()
 	report, err := m.with(owners).Mask(ctx, writerFunc(func(p []byte) (int, error) {
 		if err := owners.Record(ctx); err != nil {
 			return 0, err
@@ -30,7 +30,7 @@ func (m masker) mask(ctx context.Context, dst io.Writer, src io.Reader, opts api
 }
 
 func (m masker) maskNames(ctx context.Context, src io.Reader, opts api.NameOptions, emit func(api.MaskedName) error) (api.Report, error) {
-	owners := m.patients.NewLookUp()
+	owners := m.patients.NewOwnerFinder()
 	return m.with(owners).MaskNames(ctx, src, opts, func(name api.MaskedName) error {
 		if err := owners.Record(ctx); err != nil {
 			return err

@@ -30,7 +30,8 @@ func validateLines(_ context.Context, src io.Reader, opts api.ValidateOptions, e
 		return none, err
 	}
 	scanner, line := bufio.NewScanner(charset.NewReader(src)), 1
-	for scanner.Split(splitLines); scanner.Scan() && scanner.Err() == nil; line++ {
+	scanner.Split(splitLines)
+	for ; scanner.Scan() && scanner.Err() == nil; line++ {
 		if value := strings.TrimSpace(scanner.Text()); value != "" {
 			verdict := ident.Validate(value, opts.Kind)
 			verdict.Line = line

@@ -37,7 +37,7 @@ func (r *Registry) ListAudit(ctx context.Context, in api.ListAuditInput) (page a
 	}
 	page = api.Page[api.AuditEntry]{Items: make([]api.AuditEntry, len(entries.Items)), Next: entries.Next}
 	for i, e := range entries.Items {
-		page.Items[i] = api.AuditEntry{Time: e.Time(), Actor: e.Actor, Operation: e.Operation, PatientID: api.ID(e.Subject), Refused: e.Subject == refusal}
+		page.Items[i] = api.AuditEntry{Time: e.Time(), Actor: e.Actor, Operation: e.Operation, PatientID: api.ID(e.Subject), Refused: e.Subject == refusedSubject}
 	}
 	return page, err
 }

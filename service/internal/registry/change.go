@@ -12,7 +12,7 @@ func ref(p store.Patient) api.Ref { return api.Ref{ID: store.PatientIDs.Format(p
 
 // UpdatePatient changes the fields that are given, and clears the empty ones.
 func (r *Registry) UpdatePatient(ctx context.Context, in api.UpdatePatientInput) (api.Ref, error) {
-	return amend(ctx, r, in, noPatient("id"), func(tx writeTx) (api.Ref, error) {
+	return writeExisting(ctx, r, in, noPatient("id"), func(tx writeTx) (api.Ref, error) {
 		old, err := tx.lock("id", in.ID)
 		if err != nil {
 			return api.Ref{}, err
@@ -77,7 +77,7 @@ func parseOwn(tx store.Tx, p store.Patient, field string, kind api.Kind, value s
 // duplicates merged into them. What stays, the audit and the duplicates' ids, holds
 // none of these.
 func (r *Registry) ErasePatient(ctx context.Context, in api.Ref) (api.Ref, error) {
-	erased, err := amend(ctx, r, in, noPatient("id"), func(tx writeTx) (api.Ref, error) {
+	erased, err := writeExisting(ctx, r, in, noPatient("id"), func(tx writeTx) (api.Ref, error) {
 		p, err := tx.lock("id", in.ID)
 		if err != nil {
 			return api.Ref{}, err

@@ -98,7 +98,7 @@ func (c *clinic) unmerge(duplicate api.ID) (api.Ref, error) {
 
 // PatientID is one look-up of a file's.
 func (c *clinic) PatientID(ctx context.Context, kind api.Kind, canonical string) (api.ID, error) {
-	return c.NewLookUp().PatientID(ctx, kind, canonical)
+	return c.NewOwnerFinder().PatientID(ctx, kind, canonical)
 }
 
 func (c *clinic) reveal(id api.ID) api.Patient {
@@ -110,7 +110,8 @@ func collect[In, T any](c *clinic, list func(context.Context, In) (api.Page[T], 
 	for {
 		page := must(list(c.ctx, *in))
 		all = append(all, page.Items...)
-		if paging.Cursor = page.Next; page.Next == "" {
+		paging.Cursor = page.Next
+		if page.Next == "" {
 			return all
 		}
 	}

@@ -28,7 +28,7 @@ const (
 // cut short is finished by running it again.
 func (r *Registry) ImportPatients(ctx context.Context, src io.Reader, options api.ImportOptions, emit func(api.ImportProgress) error) (api.ImportTotals, error) {
 	totals, err := inBatches(ctx, roster.Rows(ctx, src, options.Columns), emit, func(people []store.Patient) ([]outcome, error) {
-		return write(ctx, r, nil, func(tx writeTx) ([]outcome, error) { return enrol(tx, people) })
+		return write(ctx, r, nil, func(tx writeTx) ([]outcome, error) { return registerAll(tx, people) })
 	})
 	// Behind a proxy the caller has seen no progress, and a bare error would
 	// read as "nothing was written".

@@ -101,14 +101,14 @@ func (r *Registry) keyOf(tx *database.Tx) (*keyring.Key, error) {
 		return key, err
 	}
 	if key == nil || key.Fingerprint() != want {
-		return nil, r.refuse(key, want)
+		return nil, r.wrongKey(key, want)
 	}
 	r.bound.Store(key)
 	return key, nil
 }
 
-// refuse explains that the settings' key, which may be nil, is not the database's.
-func (r *Registry) refuse(key *keyring.Key, want string) error {
+// wrongKey explains that the settings' key, which may be nil, is not the database's.
+func (r *Registry) wrongKey(key *keyring.Key, want string) error {
 	if key == nil {
 		return api.Errorf(api.CodeKeyRefused,
 			"the key of %s is missing (fingerprint %s); restore %s, or set SIGILO_KEY or SIGILO_KEY_FILE",

@@ -16,12 +16,12 @@ func (r *Registry) MergePatients(ctx context.Context, in api.MergePatientsInput)
 	if in.KeepID == in.DuplicateID {
 		return api.Merged{}, api.Invalidf("duplicate_id", "is the same as keep_id; give the ids of two patients")
 	}
-	return amend(ctx, r, in, noPatient("keep_id"), func(tx writeTx) (none api.Merged, err error) {
-		keep, err := lookUp(tx.Tx, "keep_id", in.KeepID)
+	return writeExisting(ctx, r, in, noPatient("keep_id"), func(tx writeTx) (none api.Merged, err error) {
+		keep, err := findPatient(tx.Tx, "keep_id", in.KeepID)
 		if err != nil {
 			return none, err
 		}
-		duplicate, err := lookUp(tx.Tx, "duplicate_id", in.DuplicateID)
+		duplicate, err := findPatient(tx.Tx, "duplicate_id", in.DuplicateID)
 		if err != nil {
 			return none, err
 		}
@@ -56,7 +56,7 @@ func contradict(a, b string) bool { return a != "" && b != "" && a != b }
 func (r *Registry) UnmergePatients(ctx context.Context, in api.UnmergePatientsInput) (api.Ref, error) {
 	const field = "duplicate_id"
 	id := store.PatientIDs.Parse(in.DuplicateID)
-	return amend(ctx, r, in, noPatient(field), func(tx writeTx) (none api.Ref, err error) {
+	return writeExisting(ctx, r, in, noPatient(field), func(tx writeTx) (none api.Ref, err error) {
 		survivor, err := tx.lock(field, in.DuplicateID)
 		if err != nil {
 			return none, err
@@ -78,7 +78,7 @@ func (r *Registry) UnmergePatients(ctx context.Context, in api.UnmergePatientsIn
 		if i := slices.IndexFunc(owners, func(p store.Patient) bool { return p.ID != survivor.ID }); i >= 0 {
 			return none, conflict(field, "had an identifier that now belongs to %s; remove it from that patient first", ref(owners[i]).ID)
 		}
-		rest, err := withdraw(tx.Tx, m, survivor)
+		rest, err := takeBack(tx.Tx, m, survivor)
 		if err != nil {
 			return none, err
 		}
@@ -92,9 +92,9 @@ func (r *Registry) UnmergePatients(ctx context.Context, in api.UnmergePatientsIn
 	})
 }
 
-// withdraw returns the survivor without what a merge gave it. If that came by way
+// takeBack returns the survivor without what a merge gave it. If that came by way
 // of later merges, it is also taken out of what is kept to undo those.
-func withdraw(tx store.Tx, m store.Merge, survivor store.Patient) (store.Patient, error) {
+func takeBack(tx store.Tx, m store.Merge, survivor store.Patient) (store.Patient, error) {
 	given := m.Record
 	for {
 		shared, err := tx.CreditBirthDate(m, given.BirthDate, survivor.ID)

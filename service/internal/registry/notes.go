@@ -28,7 +28,7 @@ func (r *Registry) AddNote(ctx context.Context, in api.AddNoteInput) (api.NoteAd
 		return api.NoteAdded{}, api.Invalidf("text", "holds a NUL or is not UTF-8; give plain text")
 	}
 	text, findings := masking.Text(in.Text)
-	return amend(ctx, r, in, noPatient("patient_id"), func(tx writeTx) (api.NoteAdded, error) {
+	return writeExisting(ctx, r, in, noPatient("patient_id"), func(tx writeTx) (api.NoteAdded, error) {
 		p, err := tx.lock("patient_id", in.PatientID)
 		if err != nil {
 			return api.NoteAdded{}, err
@@ -43,7 +43,7 @@ func (r *Registry) AddNote(ctx context.Context, in api.AddNoteInput) (api.NoteAd
 func (r *Registry) RemoveNote(ctx context.Context, in api.Ref) (api.Ref, error) {
 	missing := &api.Error{Code: api.CodeNotFound, Field: "id", Detail: "no such note; find the id with `sigilo notes PATIENT_ID --json`"}
 	id := store.NoteIDs.Parse(in.ID)
-	return amend(ctx, r, in, missing, func(tx writeTx) (api.Ref, error) {
+	return writeExisting(ctx, r, in, missing, func(tx writeTx) (api.Ref, error) {
 		patient, err := tx.RemoveNote(id)
 		if err != nil {
 			return api.Ref{}, err
@@ -68,7 +68,7 @@ func (r *Registry) ListNotes(ctx context.Context, in api.ListNotesInput) (page a
 	}
 	var p store.Patient
 	err = r.read(ctx, func(tx store.Tx) (err error) {
-		if p, err = lookUp(tx, "patient_id", in.PatientID); err != nil {
+		if p, err = findPatient(tx, "patient_id", in.PatientID); err != nil {
 			return err
 		}
 		notes, err := tx.Notes(p.ID, after, size+1)
@@ -78,7 +78,7 @@ func (r *Registry) ListNotes(ctx context.Context, in api.ListNotesInput) (page a
 	if err != nil {
 		return page, err
 	}
-	return page, r.looked(ctx, p.ID)
+	return page, r.auditReads(ctx, p.ID)
 }
 
 // reserveNotes makes room for notes before they are read. It may wait, so it cannot
@@ -86,7 +86,7 @@ func (r *Registry) ListNotes(ctx context.Context, in api.ListNotesInput) (page a
 func (r *Registry) reserveNotes(ctx context.Context, field string, patient api.ID, after int64, limit int) error {
 	var size int64
 	err := r.read(ctx, func(tx store.Tx) error {
-		p, err := lookUp(tx, field, patient)
+		p, err := findPatient(tx, field, patient)
 		if err == nil {
 			size, err = tx.NotesSize(p.ID, after, limit)
 		}

@@ -29,7 +29,8 @@ func parsePerson(in api.RegisterPatientInput) (p store.Patient, err error) {
 	if p.BirthDate, err = parseBirthDate(in.BirthDate); err != nil {
 		return p, err
 	}
-	if p.CPF, p.CNS, err = parseIdentifiers(in.CPF, in.CNS); err == nil && p.CPF == "" && p.CNS == nil {
+	p.CPF, p.CNS, err = parseIdentifiers(in.CPF, in.CNS)
+	if err == nil && p.CPF == "" && p.CNS == nil {
 		err = api.Errorf(api.CodeInvalid, "no identifier; give a cpf or a cns")
 	}
 	return p, err
@@ -60,7 +61,8 @@ func parseSearch(in api.ListPatientsInput) (s store.Search, err error) {
 		if err != nil {
 			return s, err
 		}
-		if s.Name = names.Exact(name); in.Similar {
+		s.Name = names.Exact(name)
+		if in.Similar {
 			s.Name = names.Similar(name)
 		}
 	} else if in.Similar {

@@ -41,19 +41,21 @@ type preview struct {
 }
 
 func (p *preview) decide(ctx context.Context, people []store.Patient) ([]outcome, error) {
-	if p.batches++; p.batches == 2 { // a short file's draft is tiny
+	p.batches++
+	if p.batches == 2 { // a short file's draft is tiny
 		if err := memory.Reserve(ctx, database.ScratchBytes); err != nil {
 			return nil, err
 		}
 	}
-	if err := p.recall(ctx, people); err != nil {
+	if err := p.loadOwners(ctx, people); err != nil {
 		return nil, err
 	}
 	outcomes, newOwners, matched := make([]outcome, len(people)), map[string]int64{}, map[int64]*store.Profile{}
 	for i, person := range people {
 		unowned := slices.DeleteFunc(slices.Clone(person.Identifiers()), func(s string) bool { return p.owners[s] != nil })
 		owner, created, err := p.match(person)
-		if outcomes[i] = (outcome{created: created, conflict: err}); err != nil {
+		outcomes[i] = outcome{created: created, conflict: err}
+		if err != nil {
 			continue
 		}
 		if created {
@@ -68,11 +70,11 @@ func (p *preview) decide(ctx context.Context, people []store.Patient) ([]outcome
 	return outcomes, p.draft.Save(ctx, newOwners, matched)
 }
 
-// recall has the matcher know the owners of the people's identifiers as they
+// loadOwners has the matcher know the owners of the people's identifiers as they
 // would be after the earlier batches, and nobody else.
-func (p *preview) recall(ctx context.Context, people []store.Patient) error {
+func (p *preview) loadOwners(ctx context.Context, people []store.Patient) error {
 	identifiers := identifiersOf(people)
-	if err := p.spend(ctx, len(identifiers)); err != nil {
+	if err := p.spendAllowance(ctx, len(identifiers)); err != nil {
 		return err
 	}
 	err := p.read(ctx, func(tx store.Tx) error {
@@ -87,7 +89,7 @@ func (p *preview) recall(ctx context.Context, people []store.Patient) error {
 		profiles[stored.ID] = stored
 	}
 	hits := slices.Sorted(maps.Keys(profiles))
-	if err := p.looked(ctx, hits...); err != nil {
+	if err := p.auditReads(ctx, hits...); err != nil {
 		return err
 	}
 

@@ -14,7 +14,7 @@ import (
 // GetPatient returns a patient, or the one into whom the id was merged.
 func (r *Registry) GetPatient(ctx context.Context, in api.GetPatientInput) (api.Patient, error) {
 	page, err := r.show(ctx, view{Disclosure: in.Disclosure, size: 1, recorded: true}, func(tx store.Tx) ([]store.Patient, error) {
-		p, err := lookUp(tx, "id", in.ID)
+		p, err := findPatient(tx, "id", in.ID)
 		return []store.Patient{p}, err
 	})
 	if err != nil {
@@ -23,13 +23,13 @@ func (r *Registry) GetPatient(ctx context.Context, in api.GetPatientInput) (api.
 	return page.Items[0], nil
 }
 
-// ExportPatient returns all that is held on a patient.
+// ExportPatient returns a patient's record, notes and audit.
 func (r *Registry) ExportPatient(ctx context.Context, in api.GetPatientInput) (out api.PatientExport, err error) {
 	if err := r.reserveNotes(ctx, "id", in.ID, 0, math.MaxInt32); err != nil {
 		return out, err
 	}
 	page, err := r.show(ctx, view{Disclosure: in.Disclosure, size: 1, recorded: true}, func(tx store.Tx) ([]store.Patient, error) {
-		p, err := lookUp(tx, "id", in.ID)
+		p, err := findPatient(tx, "id", in.ID)
 		if err != nil {
 			return nil, err
 		}
@@ -76,7 +76,7 @@ func (r *Registry) ListPatients(ctx context.Context, in api.ListPatientsInput) (
 	if err != nil {
 		return page, err
 	}
-	if err := r.spend(ctx, len(search.Identifiers)); err != nil {
+	if err := r.spendAllowance(ctx, len(search.Identifiers)); err != nil {
 		return page, err
 	}
 	search.After, search.Limit = after, size+1
@@ -110,7 +110,7 @@ func (r *Registry) show(ctx context.Context, v view, query func(store.Tx) ([]sto
 			return found, err
 		})
 	case v.recorded: // an id or an identifier finds only one
-		err = r.looked(ctx, found[0].ID)
+		err = r.auditReads(ctx, found[0].ID)
 	}
 	if err != nil {
 		return api.Page[api.Patient]{}, err

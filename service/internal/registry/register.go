@@ -16,7 +16,7 @@ func (r *Registry) RegisterPatient(ctx context.Context, in api.RegisterPatientIn
 		return api.Registered{}, err
 	}
 	return write(ctx, r, in, func(tx writeTx) (api.Registered, error) {
-		outcomes, err := enrol(tx, []store.Patient{person})
+		outcomes, err := registerAll(tx, []store.Patient{person})
 		if err != nil {
 			return api.Registered{}, err
 		}
@@ -32,8 +32,8 @@ type outcome struct {
 	conflict error
 }
 
-// enrol registers people, as if one after another. A conflict stops no other.
-func enrol(tx writeTx, people []store.Patient) ([]outcome, error) {
+// registerAll registers people, as if one after another. A conflict stops no other.
+func registerAll(tx writeTx, people []store.Patient) ([]outcome, error) {
 	m := newMatcher()
 	owners, err := m.load(tx.Tx, identifiersOf(people))
 	if err != nil {

@@ -1,7 +1,8 @@
 // Package registry holds the rules of the patient registry: who is the same
-// person, what may change, and what is audited. It has one method for each
-// operation. It knows neither HTTP nor SQL, and expects the caller's scopes to
-// have been checked. Its errors name ids, never names or identifiers.
+// person, what may change, what is audited, and which key opens the database. It has
+// one method for each operation. It knows neither HTTP nor SQL, and expects the
+// operation's scope to have been checked. Its errors name ids, never names or
+// identifiers.
 package registry
 
 import (
@@ -20,7 +21,7 @@ import (
 // A Registry is the patients of one database. It is safe for concurrent use.
 type Registry struct {
 	db       *database.DB
-	spare    *database.DB // a few connections apart, for as long as the process lives
+	spare    *database.DB // for masking to check the key on; open as long as the process lives
 	settings api.Settings
 	log      *slog.Logger
 	bound    atomic.Pointer[keyring.Key] // the key, once it is known to be the database's
@@ -37,7 +38,7 @@ func (r *Registry) read(ctx context.Context, fn func(store.Tx) error) error {
 		if err != nil {
 			return err
 		}
-		if key == nil {
+		if key == nil { // nothing is stored yet
 			key = keyring.Blank()
 		}
 		return fn(store.In(tx, key))
@@ -91,9 +92,9 @@ func write[Out any](ctx context.Context, r *Registry, request any, change func(w
 	})
 }
 
-// amend is write for a change to what is stored. Where nothing is, it answers
+// writeExisting is write for a change to what is stored. Where nothing is, it answers
 // with missing and creates nothing.
-func amend[Out any](ctx context.Context, r *Registry, request any, missing error, change func(writeTx) (Out, error)) (out Out, err error) {
+func writeExisting[Out any](ctx context.Context, r *Registry, request any, missing error, change func(writeTx) (Out, error)) (out Out, err error) {
 	switch exists, err := r.db.Exists(ctx); {
 	case err != nil:
 		return out, err
@@ -103,8 +104,8 @@ func amend[Out any](ctx context.Context, r *Registry, request any, missing error
 	return write(ctx, r, request, change)
 }
 
-// lookUp returns the patient whom an input's field names.
-func lookUp(tx store.Tx, field string, id api.ID) (store.Patient, error) {
+// findPatient returns the patient whom an input's field names.
+func findPatient(tx store.Tx, field string, id api.ID) (store.Patient, error) {
 	p, err := tx.Patient(store.PatientIDs.Parse(id))
 	if err == nil && p.ID == 0 {
 		err = noPatient(field)
@@ -112,9 +113,9 @@ func lookUp(tx store.Tx, field string, id api.ID) (store.Patient, error) {
 	return p, err
 }
 
-// lock is lookUp for a write, which then has the patient to itself.
+// lock is findPatient for a write, which then has the patient to itself.
 func (tx writeTx) lock(field string, id api.ID) (store.Patient, error) {
-	p, err := lookUp(tx.Tx, field, id)
+	p, err := findPatient(tx.Tx, field, id)
 	if err != nil {
 		return p, err
 	}
@@ -142,7 +143,8 @@ func conflict(field, format string, args ...any) error {
 
 // paging returns the size of a page, and the id that it comes after.
 func paging(p api.Paging, ids store.Series) (size int, after int64, err error) {
-	if after = ids.Parse(api.ID(p.Cursor)); after == 0 && p.Cursor != "" {
+	after = ids.Parse(api.ID(p.Cursor))
+	if after == 0 && p.Cursor != "" {
 		return 0, 0, database.BadCursor()
 	}
 	size, err = database.PageSize(p)

@@ -30,7 +30,7 @@ func (r *Registry) RotateKey(ctx context.Context, how Rotation) (string, error) 
 		case err != nil || inUse == next.Fingerprint():
 			return err
 		case inUse != old.Fingerprint():
-			return r.refuse(old, inUse)
+			return r.wrongKey(old, inUse)
 		}
 		return store.In(tx, old).Reseal(next)
 	})
@@ -59,7 +59,7 @@ func (r *Registry) rotationKeys(ctx context.Context, how Rotation) (old, next *k
 	case inUse == "":
 		return nil, nil, api.Errorf(api.CodeNotFound, "nothing is sealed in %s; check the settings or, with no registry, just replace the key with one from `sigilod key generate`", r.db.Describe())
 	case old == nil:
-		return nil, nil, r.refuse(old, inUse)
+		return nil, nil, r.wrongKey(old, inUse)
 	case how.Out == "" && old.File() == "":
 		return nil, nil, api.Errorf(api.CodeInvalid, "the key is in SIGILO_KEY, which this cannot change; give --out a file for the new one")
 	}
@@ -73,7 +73,7 @@ func (r *Registry) rotationKeys(ctx context.Context, how Rotation) (old, next *k
 	}
 	path := cmp.Or(how.Out, old.File()) + ".new"
 	if !exists(path) && old.Fingerprint() != inUse {
-		return nil, nil, r.refuse(old, inUse)
+		return nil, nil, r.wrongKey(old, inUse)
 	}
 	next, err = old.Successor(path, !how.NewPseudonyms)
 	return old, next, err

@@ -36,7 +36,8 @@ func (f ff1) encrypt(tweak string, radix int, text []byte) {
 		}
 		clear(r)
 		for i, c := range message { // CBC-MAC
-			if r[i%aes.BlockSize] ^= c; i%aes.BlockSize == aes.BlockSize-1 {
+			r[i%aes.BlockSize] ^= c
+			if i%aes.BlockSize == aes.BlockSize-1 {
 				f.block.Encrypt(r, r)
 			}
 		}

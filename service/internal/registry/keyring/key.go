@@ -1,6 +1,6 @@
-// Package keyring finds or makes the master key, and does all that needs it:
-// sealing, the keyed index, pseudonyms and surrogates. It touches no database, and the key
-// never leaves it.
+// Package keyring finds, makes and replaces the master key, and does all that needs
+// it: sealing, the keyed index, pseudonyms and surrogates. It touches no database, and
+// no key in use leaves it.
 //
 // Every construction here is a stored format. Each subkey is HKDF-SHA256 of the
 // master key, with no salt and the info "sigilo PURPOSE v1". A master key is 32 random
@@ -27,7 +27,7 @@ const (
 
 // A Key is a master key's subkeys. It is safe for concurrent use.
 type Key struct {
-	source, file     string
+	file             string
 	masking          []byte // the subkeys that a successor can inherit
 	fingerprint      string
 	seal             cipher.AEAD
@@ -35,7 +35,7 @@ type Key struct {
 	surrogate        ff1
 }
 
-func derive(master []byte, source string) *Key {
+func derive(master []byte, file string) *Key {
 	subkey := func(purpose string) []byte {
 		return must(hkdf.Key(sha256.New, master, nil, "sigilo "+purpose+" v1", keySize))
 	}
@@ -45,7 +45,7 @@ func derive(master []byte, source string) *Key {
 	}
 	return &Key{
 		masking:     masking,
-		source:      source,
+		file:        file,
 		fingerprint: letters(subkey("fingerprint")),
 		seal:        must(cipher.NewGCMWithRandomNonce(must(aes.NewCipher(subkey("seal"))))),
 		index:       newMAC(subkey("index")),
@@ -70,7 +70,7 @@ func must[T any](value T, err error) T {
 }
 
 // Source names the setting or the file that the key came from.
-func (k *Key) Source() string { return k.source }
+func (k *Key) Source() string { return sourceName(k.file) }
 
 // File returns the file that the key came from, or "" if it came from a setting.
 func (k *Key) File() string { return k.file }

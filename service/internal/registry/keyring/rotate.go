@@ -19,7 +19,7 @@ func (k *Key) Successor(path string, inherit bool) (*Key, error) {
 		secret = append(secret, k.masking...)
 	}
 	if _, err := os.Stat(path); err != nil {
-		if err := publish(path, base64.StdEncoding.EncodeToString(secret)+"\n"); err != nil && !errors.Is(err, fs.ErrExist) {
+		if err := createWhole(path, base64.StdEncoding.EncodeToString(secret)+"\n"); err != nil && !errors.Is(err, fs.ErrExist) {
 			return nil, api.Errorf(api.CodeUnavailable, "cannot write the new key: %w; give --out a file in a folder that you can write to", err)
 		}
 	}

@@ -1,6 +1,7 @@
 package keyring
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/base64"
 	"errors"
@@ -33,14 +34,14 @@ func Load(settings api.Settings) (*Key, error) {
 	case inline && named:
 		return nil, api.Errorf(api.CodeKeyRefused, "SIGILO_KEY and SIGILO_KEY_FILE are both set; unset one")
 	case inline:
-		return parse(text, "SIGILO_KEY")
+		return parse(text, "")
 	case named:
 		// The error leaves out the path, which may be a key set in the wrong variable.
 		text, err := os.ReadFile(path)
 		if err != nil {
 			return nil, api.Errorf(api.CodeKeyRefused, "cannot read SIGILO_KEY_FILE: %w; set it to the key file's path", errors.Unwrap(err))
 		}
-		return parseFile(text, path)
+		return parse(string(text), path)
 	case shared:
 		return nil, api.Errorf(api.CodeKeyRefused,
 			"PostgreSQL needs a key; set SIGILO_KEY or SIGILO_KEY_FILE (for a new database, from `sigilod key generate`)")
@@ -62,26 +63,21 @@ func loadFile(path string) (*Key, error) {
 	if err != nil {
 		return nil, api.Errorf(api.CodeKeyRefused, "cannot read the key: %w; allow reading it, or set SIGILO_KEY", err)
 	}
-	return parseFile(text, path)
+	return parse(string(text), path)
 }
 
-func parseFile(text []byte, path string) (*Key, error) {
-	key, err := parse(string(text), path)
-	if err == nil {
-		key.file = path
-	}
-	return key, err
-}
-
-func parse(text, source string) (*Key, error) {
+// parse reads a key that came from a file or, if that is "", from SIGILO_KEY.
+func parse(text, file string) (*Key, error) {
 	text = strings.TrimRight(strings.TrimSpace(strings.TrimPrefix(text, "\ufeff")), "=")
 	master, err := base64.RawStdEncoding.DecodeString(text)
 	if err != nil || len(master) != keySize && len(master) != 3*keySize {
 		return nil, api.Errorf(api.CodeKeyRefused,
-			"%s is not a key of 32 bytes in base64; restore it or, for a new database, use `sigilod key generate`", source)
+			"%s is not a key of 32 bytes in base64; restore it or, for a new database, use `sigilod key generate`", sourceName(file))
 	}
-	return derive(master, source), nil
+	return derive(master, file), nil
 }
+
+func sourceName(file string) string { return cmp.Or(file, "SIGILO_KEY") }
 
 // Create makes the key in the home folder and announces it. Processes that race
 // all get the winner's. The caller must know that no database expects another.
@@ -89,7 +85,7 @@ func Create(settings api.Settings, log *slog.Logger) (*Key, error) {
 	if settings.Home == "" {
 		return nil, api.Errorf(api.CodeInvalid, "this user has no home folder; set SIGILO_HOME to a folder for the key, or set SIGILO_KEY")
 	}
-	switch err := publish(Path(settings), Generate()+"\n"); {
+	switch err := createWhole(Path(settings), Generate()+"\n"); {
 	case err == nil:
 		log.Warn("created a new key; keep a copy, since sealed identifiers and pseudonyms depend on it", "file", Path(settings))
 	case !errors.Is(err, fs.ErrExist):
@@ -98,9 +94,9 @@ func Create(settings api.Settings, log *slog.Logger) (*Key, error) {
 	return loadFile(Path(settings))
 }
 
-// publish makes a file appear whole, and only if it does not exist: a link
+// createWhole makes a file appear whole, and only if it does not exist: a link
 // fails where a rename would replace.
-func publish(path, text string) error {
+func createWhole(path, text string) error {
 	folder := filepath.Dir(path)
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return err

@@ -86,11 +86,13 @@ func assign(tests []func(string) bool, words []string) bool {
 	var place func(test func(string) bool, tried []bool) bool
 	place = func(test func(string) bool, tried []bool) bool {
 		for i, word := range words {
-			if !tried[i] && test(word) {
-				if tried[i] = true; holders[i] == nil || place(holders[i], tried) {
-					holders[i] = test
-					return true
-				}
+			if tried[i] || !test(word) {
+				continue
+			}
+			tried[i] = true
+			if holders[i] == nil || place(holders[i], tried) {
+				holders[i] = test
+				return true
 			}
 		}
 		return false

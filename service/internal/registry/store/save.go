@@ -27,12 +27,13 @@ func (tx Tx) Save(changes ...Change) error {
 	if err := tx.Lock(stored...); err != nil {
 		return err
 	}
-	for _, save := range []func([]Change) error{tx.saveRecords, tx.saveIdentifiers, tx.saveWords} {
-		if err := save(changes); err != nil {
-			return err
-		}
+	if err := tx.saveRecords(changes); err != nil {
+		return err
 	}
-	return nil
+	if err := tx.saveIdentifiers(changes); err != nil {
+		return err
+	}
+	return tx.saveWords(changes)
 }
 
 func (tx Tx) saveRecords(changes []Change) error {
@@ -58,11 +59,11 @@ func (tx Tx) saveIdentifiers(changes []Change) error {
 	var gone []any
 	var rows [][]any
 	for _, c := range changes {
-		removed, added := difference(c.Old.Identifiers(), c.New.Identifiers())
-		for _, identifier := range removed {
+		before, after := c.Old.Identifiers(), c.New.Identifiers()
+		for _, identifier := range missing(before, after) {
 			gone = append(gone, tx.key.Index(identifier))
 		}
-		for _, identifier := range added {
+		for _, identifier := range missing(after, before) {
 			rows = append(rows, []any{tx.key.Index(identifier), c.New.ID})
 		}
 	}
@@ -74,7 +75,7 @@ func (tx Tx) saveIdentifiers(changes []Change) error {
 }
 
 func (tx Tx) saveWords(changes []Change) error {
-	bearers := map[string][][]any{}
+	rowsByWord := map[string][][]any{}
 	for _, c := range changes {
 		if c.Old.Name == c.New.Name {
 			continue
@@ -88,25 +89,23 @@ func (tx Tx) saveWords(changes []Change) error {
 		// With the top bit it has 19 digits, and so never passes for an identifier in a dump.
 		var id, bits any = c.New.ID, signature(words) | 1<<62
 		for _, word := range words {
-			bearers[word] = append(bearers[word], []any{nil, id, bits})
+			rowsByWord[word] = append(rowsByWord[word], []any{nil, id, bits})
 		}
 	}
 	var rows [][]any
-	for _, word := range slices.Sorted(maps.Keys(bearers)) {
+	for _, word := range slices.Sorted(maps.Keys(rowsByWord)) {
 		var key any = []byte(word)
-		for _, row := range bearers[word] {
+		for _, row := range rowsByWord[word] {
 			row[0], rows = key, append(rows, row)
 		}
 	}
 	return tx.db.Insert("name_words", []string{"word", "patient_id", "signature"}, rows)
 }
 
-func difference(before, after []string) (removed, added []string) {
-	if len(before) == 0 {
-		return nil, after
+// missing returns those of want that are not in have.
+func missing(want, have []string) []string {
+	if len(have) == 0 {
+		return want
 	}
-	without := func(all, some []string) []string {
-		return slices.DeleteFunc(slices.Clone(all), func(s string) bool { return slices.Contains(some, s) })
-	}
-	return without(before, after), without(after, before)
+	return slices.DeleteFunc(slices.Clone(want), func(s string) bool { return slices.Contains(have, s) })
 }

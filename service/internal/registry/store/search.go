@@ -26,7 +26,7 @@ func (tx Tx) Search(s Search) ([]Patient, error) {
 	if len(s.Identifiers) > 0 {
 		owners, err := tx.Owners(s.Identifiers[0])
 		return slices.DeleteFunc(owners, func(p Patient) bool {
-			return p.ID <= s.After || !hasAll(p.Identifiers(), s.Identifiers) || !s.Name.Matches(p.Name)
+			return p.ID <= s.After || len(missing(s.Identifiers, p.Identifiers())) > 0 || !s.Name.Matches(p.Name)
 		}), err
 	}
 	terms := s.Name.Terms()
@@ -39,9 +39,10 @@ func (tx Tx) Search(s Search) ([]Patient, error) {
 	}
 	var found []Patient
 	for limit := s.Limit; ; limit = min(2*limit, 4000) {
-		candidates, err := tx.bearers(terms, s.After, limit)
+		candidates, err := tx.withTerms(terms, s.After, limit)
 		for _, p := range candidates {
-			if s.After = p.ID; len(found) < s.Limit && s.Name.Matches(p.Name) {
+			s.After = p.ID
+			if len(found) < s.Limit && s.Name.Matches(p.Name) {
 				found = append(found, p)
 			}
 		}
@@ -51,9 +52,9 @@ func (tx Tx) Search(s Search) ([]Patient, error) {
 	}
 }
 
-// bearers returns the patients who have a word from each term. It walks those who
+// withTerms returns the patients who have a word from each term. It walks those who
 // have one from the first.
-func (tx Tx) bearers(terms [][]string, after int64, limit int) ([]Patient, error) {
+func (tx Tx) withTerms(terms [][]string, after int64, limit int) ([]Patient, error) {
 	args, others := []any{after, limit}, ""
 	for _, term := range terms[1:] {
 		args = append(args, signature(term))
@@ -84,8 +85,8 @@ func signature(words []string) (bits int64) {
 // rarestFirst orders the terms, and drops the words that nobody has. If nobody has
 // any of some term, it returns none.
 //
-// It samples rather than counts: the later a word's 32nd bearer was registered, the
-// rarer it is.
+// It samples rather than counts: the later the 32nd patient with a word was
+// registered, the rarer that word is.
 func (tx Tx) rarestFirst(terms [][]string) ([][]string, error) {
 	if len(terms) == 1 && len(terms[0]) == 1 {
 		return terms, nil
@@ -101,10 +102,10 @@ func (tx Tx) rarestFirst(terms [][]string) ([][]string, error) {
 			id   int64
 		}
 		// The first value is there to tell PostgreSQL the type of the others.
-		const bearer = "SELECT patient_id FROM name_words WHERE word = v.column1 ORDER BY patient_id LIMIT 1"
+		const firstPatient = "SELECT patient_id FROM name_words WHERE word = v.column1 ORDER BY patient_id LIMIT 1"
 		samples, err := database.Select(tx.db, func(s *sample) []any { return []any{&s.word, &s.id} },
-			"SELECT column1, coalesce(("+bearer+" OFFSET 31), 0) FROM (VALUES ((SELECT word FROM name_words LIMIT 0)), ("+
-				strings.ReplaceAll(database.Params(1, len(args)), ",", "),(")+")) AS v WHERE ("+bearer+") IS NOT NULL", args...)
+			"SELECT column1, coalesce(("+firstPatient+" OFFSET 31), 0) FROM (VALUES ((SELECT word FROM name_words LIMIT 0)), ("+
+				strings.ReplaceAll(database.Params(1, len(args)), ",", "),(")+")) AS v WHERE ("+firstPatient+") IS NOT NULL", args...)
 		if err != nil {
 			return nil, err
 		}
@@ -113,7 +114,8 @@ func (tx Tx) rarestFirst(terms [][]string) ([][]string, error) {
 		}
 	}
 	for i, term := range terms {
-		if terms[i] = slices.DeleteFunc(term, func(word string) bool { return rarity[word] == 0 }); len(terms[i]) == 0 {
+		terms[i] = slices.DeleteFunc(term, func(word string) bool { return rarity[word] == 0 })
+		if len(terms[i]) == 0 {
 			return nil, nil
 		}
 		slices.SortFunc(terms[i], func(a, b string) int { return cmp.Compare(rarity[a], rarity[b]) })
@@ -121,8 +123,4 @@ func (tx Tx) rarestFirst(terms [][]string) ([][]string, error) {
 	// A term is as common as its commonest word, which now leads it.
 	slices.SortStableFunc(terms, func(a, b []string) int { return cmp.Compare(rarity[b[0]], rarity[a[0]]) })
 	return terms, nil
-}
-
-func hasAll(have, want []string) bool {
-	return !slices.ContainsFunc(want, func(s string) bool { return !slices.Contains(have, s) })
 }

@@ -1,4 +1,4 @@
-// Package store holds the registry's tables and all of its SQL, one text for
+// Package store holds the registry's tables and all of its SQL, the same for
 // SQLite and PostgreSQL. Identifiers are sealed on the way in and opened on the
 // way out, so no statement ever carries one. It decides nothing: the rules are
 // in package registry.
