@@ -63,7 +63,7 @@ func BenchmarkFiftyOfficeFiles(b *testing.B) {
 					defer ended.Add(1)
 					if _, err := reader.Mask(b.Context(), io.Discard, bytes.NewReader(document), api.MaskOptions{}); err == nil {
 						masked.Add(1)
-					} else if !strings.Contains(err.Error(), "SIGILO_MEMORY_MB") {
+					} else if api.CodeOf(err) != api.CodeUnavailable || !strings.Contains(err.Error(), "SIGILO_MEMORY_MB") {
 						b.Error(err)
 					}
 				})

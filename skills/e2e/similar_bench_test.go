@@ -23,7 +23,8 @@ func commonNames(n int) []string {
 	random, names := rand.New(rand.NewPCG(5, 6)), make([]string, n)
 	pick := func(words []string) string { return words[random.IntN(len(words))] }
 	for i := range names {
-		if names[i] = pick(first); random.IntN(5) < 2 {
+		names[i] = pick(first)
+		if random.IntN(5) < 2 {
 			names[i] += " " + pick(middle)
 		}
 		names[i] += " " + pick(last) + " " + pick(last)
