@@ -13,19 +13,14 @@ import (
 // include those of the duplicates merged into them, and outlast an erase.
 func (r *Registry) ListAudit(ctx context.Context, in api.ListAuditInput) (page api.Page[api.AuditEntry], err error) {
 	query := journal.Query{Since: in.Since, Reads: in.Reads, Paging: in.Paging}
-	err = r.read(ctx, func(tx store.Tx) error {
-		if in.PatientID == "" {
-			return nil // the key is checked all the same
-		}
-		id := store.PatientIDs.Parse(in.PatientID)
-		duplicates, err := tx.Duplicates(id)
-		for _, id := range append(duplicates, id) {
-			query.Subjects = append(query.Subjects, string(store.PatientIDs.Format(id)))
-		}
-		return err
-	})
+	id := store.PatientIDs.Parse(in.PatientID)
+	// Even with no id to ask about, this checks the key.
+	duplicates, err := read(ctx, r, func(tx store.Tx) ([]int64, error) { return tx.Duplicates(id) })
 	if err != nil {
 		return page, err
+	}
+	if in.PatientID != "" {
+		query.Subjects = subjects(append(duplicates, id)...)
 	}
 	entries, err := journal.List(ctx, r.db, query)
 	if err == nil && len(entries.Items) == 0 && in.PatientID != "" {
@@ -40,4 +35,13 @@ func (r *Registry) ListAudit(ctx context.Context, in api.ListAuditInput) (page a
 		page.Items[i] = api.AuditEntry{Time: e.Time(), Actor: e.Actor, Operation: e.Operation, PatientID: api.ID(e.Subject), Refused: e.Subject == refusedSubject}
 	}
 	return page, err
+}
+
+// subjects returns patients' ids as the audit has them.
+func subjects(patients ...int64) []string {
+	ids := make([]string, len(patients))
+	for i, id := range patients {
+		ids[i] = string(store.PatientIDs.Format(id))
+	}
+	return ids
 }

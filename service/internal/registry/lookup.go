@@ -26,11 +26,7 @@ func (r *Registry) spendAllowance(ctx context.Context, identifiers int) error {
 
 // auditReads comes before a caller is shown the patients.
 func (r *Registry) auditReads(ctx context.Context, patients ...int64) error {
-	subjects := make([]string, len(patients))
-	for i, id := range patients {
-		subjects[i] = string(store.PatientIDs.Format(id))
-	}
-	return journal.AuditReads(ctx, r.db, subjects...)
+	return journal.AuditReads(ctx, r.db, subjects(patients...)...)
 }
 
 // An OwnerFinder finds the owners of one file's identifiers. A write for each hit would
@@ -47,23 +43,21 @@ func (r *Registry) NewOwnerFinder() *OwnerFinder { return &OwnerFinder{r: r} }
 
 // PatientID returns the id of an identifier's owner, or "" if it has none. Call
 // [OwnerFinder.Record] before the id is shown.
-func (f *OwnerFinder) PatientID(ctx context.Context, kind api.Kind, canonical string) (id api.ID, err error) {
+func (f *OwnerFinder) PatientID(ctx context.Context, kind api.Kind, canonical string) (api.ID, error) {
 	if kind != api.KindCPF && kind != api.KindCNS {
 		return "", nil // a PIS or a phone number can have a CPF's digits
 	}
 	if err := f.r.spendAllowance(ctx, 1); err != nil {
 		return "", err
 	}
-	err = f.r.read(ctx, func(tx store.Tx) error {
-		owners, err := tx.Owners(canonical)
-		if len(owners) > 0 {
-			f.mu.Lock()
-			defer f.mu.Unlock()
-			id, f.hits = ref(owners[0]).ID, append(f.hits, owners[0].ID)
-		}
-		return err
-	})
-	return id, err
+	owners, err := read(ctx, f.r, func(tx store.Tx) ([]store.Patient, error) { return tx.Owners(canonical) })
+	if len(owners) == 0 || err != nil {
+		return "", err
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.hits = append(f.hits, owners[0].ID)
+	return ref(owners[0]).ID, nil
 }
 
 // Record writes the hits since the last call to the audit.

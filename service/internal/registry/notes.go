@@ -67,30 +67,27 @@ func (r *Registry) ListNotes(ctx context.Context, in api.ListNotesInput) (page a
 		return page, err
 	}
 	var p store.Patient
-	err = r.read(ctx, func(tx store.Tx) (err error) {
+	notes, err := read(ctx, r, func(tx store.Tx) (_ []api.Note, err error) {
 		if p, err = findPatient(tx, "patient_id", in.PatientID); err != nil {
-			return err
+			return nil, err
 		}
-		notes, err := tx.Notes(p.ID, after, size+1)
-		page = database.Page(notes, size, func(n api.Note) string { return string(n.ID) })
-		return err
+		return tx.Notes(p.ID, after, size+1)
 	})
 	if err != nil {
 		return page, err
 	}
-	return page, r.auditReads(ctx, p.ID)
+	return database.Page(notes, size, func(n api.Note) string { return string(n.ID) }), r.auditReads(ctx, p.ID)
 }
 
 // reserveNotes makes room for notes before they are read. It may wait, so it cannot
 // share their transaction.
 func (r *Registry) reserveNotes(ctx context.Context, field string, patient api.ID, after int64, limit int) error {
-	var size int64
-	err := r.read(ctx, func(tx store.Tx) error {
+	size, err := read(ctx, r, func(tx store.Tx) (int64, error) {
 		p, err := findPatient(tx, field, patient)
-		if err == nil {
-			size, err = tx.NotesSize(p.ID, after, limit)
+		if err != nil {
+			return 0, err
 		}
-		return err
+		return tx.NotesSize(p.ID, after, limit)
 	})
 	if err != nil {
 		return err

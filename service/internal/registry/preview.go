@@ -77,10 +77,7 @@ func (p *preview) loadOwners(ctx context.Context, people []store.Patient) error 
 	if err := p.spendAllowance(ctx, len(identifiers)); err != nil {
 		return err
 	}
-	err := p.read(ctx, func(tx store.Tx) error {
-		_, err := p.load(tx, identifiers)
-		return err
-	})
+	_, err := read(ctx, p.Registry, func(tx store.Tx) ([]store.Patient, error) { return p.load(tx, identifiers) })
 	if err != nil {
 		return err
 	}

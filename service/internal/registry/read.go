@@ -94,11 +94,7 @@ type view struct {
 // show is the only way out for a patient's record: identifiers are either
 // hidden, or audited in the transaction that read them.
 func (r *Registry) show(ctx context.Context, v view, query func(store.Tx) ([]store.Patient, error)) (api.Page[api.Patient], error) {
-	var found []store.Patient
-	err := r.read(ctx, func(tx store.Tx) (err error) {
-		found, err = query(tx)
-		return err
-	})
+	found, err := read(ctx, r, query)
 	switch {
 	case err != nil || len(found) == 0:
 	case v.Reveal:

@@ -32,16 +32,17 @@ func New(db *database.DB, settings api.Settings, log *slog.Logger) *Registry {
 	return &Registry{db: db, spare: db.Spare(), settings: settings, log: log}
 }
 
-func (r *Registry) read(ctx context.Context, fn func(store.Tx) error) error {
-	return r.db.Read(ctx, func(tx *database.Tx) error {
+// read runs a query on one consistent view of the tables.
+func read[Out any](ctx context.Context, r *Registry, query func(store.Tx) (Out, error)) (Out, error) {
+	return database.Get(ctx, r.db, func(tx *database.Tx) (none Out, err error) {
 		key, err := r.keyOf(tx)
 		if err != nil {
-			return err
+			return none, err
 		}
 		if key == nil { // nothing is stored yet
 			key = keyring.Blank()
 		}
-		return fn(store.In(tx, key))
+		return query(store.In(tx, key))
 	})
 }
 
