@@ -172,7 +172,7 @@ $`)
 	if list := operator.Must("sigilod", "token", "list"); !want.MatchString(list) {
 		t.Errorf("got:\n%s", list)
 	}
-	for _, wrong := range []string{"--expires=0", "--expires=", "--expires=-1h", "--expires=90", "--allowance=0"} {
+	for _, wrong := range []string{"--expires=0", "--expires=", "--expires=-1h", "--expires=90", "--allowance=0", "--scopes=root"} {
 		if r := create(operator, "x --scopes read "+wrong); r.Code != 2 || !strings.Contains(r.Stderr, strings.Split(wrong, "=")[0]) {
 			t.Errorf("%s: %+v", wrong, r)
 		}

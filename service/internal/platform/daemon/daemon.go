@@ -65,6 +65,18 @@ func (p Program) Run(ctx context.Context, args []string, stdin io.Reader, stdout
 	return 0
 }
 
+func (p Program) backupCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "backup FILE",
+		Short:   "Copy the SQLite database, and nothing else, to a new file; safe during writes",
+		Example: "  sigilod backup sigilo-monday.db",
+		Args:    cobra.ExactArgs(1),
+		RunE: p.action(func(cmd *cobra.Command, args []string, in instance) error {
+			return in.db.Backup(cmd.Context(), args[0])
+		}),
+	}
+}
+
 // An instance is the application, wired to its database.
 type instance struct {
 	App

@@ -35,15 +35,11 @@ type Store struct{ db *database.DB }
 // New returns the store of the tokens in db.
 func New(db *database.DB) *Store { return &Store{db} }
 
-// Create issues a token and returns its secret. It may take the name of one that
-// has expired.
+// Create issues a token, whose scopes have been checked, and returns its secret. It
+// may take the name of one that has expired.
 func (s *Store) Create(ctx context.Context, t Token) (string, error) {
 	if t.Name == "" || len(t.Name) > 64 || strings.ContainsFunc(t.Name, notInName) {
 		return "", api.Invalidf("name", "use 1 to 64 letters, digits and . _ @ -")
-	}
-	known := caller.AllScopes()
-	if len(t.Scopes) == 0 || slices.ContainsFunc(t.Scopes, func(s api.Scope) bool { return !slices.Contains(known, s) }) {
-		return "", api.Invalidf("scopes", "give one or more of %s", join(known))
 	}
 	secret, now, expiresAt := "sigilo_"+rand.Text(), time.Now().UnixNano(), int64(0)
 	if !t.ExpiresAt.IsZero() {

@@ -25,8 +25,6 @@ func TestLifeOfAToken(t *testing.T) {
 		want("no secret", err, api.CodeUnauthenticated)
 		_, err = tokens.Create(ctx, token.Token{Name: "two words", Scopes: scopes})
 		want("bad name", err, api.CodeInvalid)
-		_, err = tokens.Create(ctx, token.Token{Name: "app", Scopes: []api.Scope{"root"}})
-		want("bad scope", err, api.CodeInvalid)
 
 		secret, err := tokens.Create(ctx, token.Token{Name: "app", Scopes: scopes})
 		want("create", err, "")
