@@ -154,10 +154,10 @@ func TestARowMayHaveSeveralCNS(t *testing.T) {
 
 func TestABatchHoldsFewRowsOfManyCNS(t *testing.T) {
 	c := open(t, dbtest.SQLite(t))
-	file := "id,name,birth_date,cpf,cns\n"
-	for _, count := range []int{1000, 1001} {
-		file += "pat_aaaaaaaaaaaaab,Ana,,," + strings.Repeat(cns1Typed+" | ", count-1) + cns1Typed + "\n"
+	row := func(count int) string {
+		return "pat_aaaaaaaaaaaaab,Ana,,," + strings.Repeat(cns1Typed+" | ", count-1) + cns1Typed + "\n"
 	}
+	file := "id,name,birth_date,cpf,cns\n" + row(1000) + row(1001)
 	var batches []api.ImportTotals
 	must(c.CheckImport(c.ctx, strings.NewReader(file), api.ImportOptions{}, func(p api.ImportProgress) error {
 		batches = append(batches, p.ImportTotals)
