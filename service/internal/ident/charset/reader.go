@@ -1,90 +1,55 @@
 package charset
 
 import (
-	"bufio"
 	"bytes"
-	"errors"
 	"io"
+
+	"golang.org/x/text/transform"
 )
 
 // NewReader returns the text of src as valid UTF-8, whatever its encoding,
-// without a byte-order mark. It reads nothing before the first Read, and never
-// waits for more than a line.
-func NewReader(src io.Reader) io.Reader {
-	return &reader{src: src}
+// without a byte-order mark. It never waits for more than a line.
+//
+// Package x/text decodes only an encoding that it is told, or that has a mark.
+func NewReader(src io.Reader) io.Reader { return transform.NewReader(src, &detector{}) }
+
+// A detector picks a decoder by the first line, which is enough to tell UTF-16 and
+// does not keep someone at a terminal waiting.
+type detector struct {
+	transform.NopResetter
+	decoder transform.Transformer
 }
 
-type reader struct {
-	src  io.Reader
-	text io.Reader
-}
-
-func (r *reader) Read(p []byte) (int, error) {
-	if r.text == nil {
-		in := bufio.NewReaderSize(r.src, HeadSize)
-		head, err := firstLine(in)
-		if err != nil && !errors.Is(err, io.EOF) {
-			return 0, err
-		}
-		first := true
-		r.text = newConverter(Detect(head).Decode(in), func(dst, src []byte, atEOF bool) ([]byte, int, error) {
-			if !atEOF {
-				src = src[:Whole(src)]
-			}
-			text := src
-			if first && len(src) > 0 {
-				text, first = bytes.TrimPrefix(src, []byte(BOM)), false
-			}
-			return appendUTF8(dst, text), len(src), nil
-		})
+func (d *detector) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, err error) {
+	if d.decoder != nil {
+		return d.decoder.Transform(dst, src, atEOF)
 	}
-	return r.text.Read(p)
-}
-
-// firstLine peeks through the first line end, which is enough to tell the
-// encoding and does not keep someone at a terminal waiting.
-func firstLine(in *bufio.Reader) ([]byte, error) {
-	for n := 2; ; n++ {
-		head, err := in.Peek(n)
-		if err != nil || n == HeadSize || head[n-1] == '\n' {
-			return head, err
-		}
+	head := src
+	if end := bytes.IndexByte(src[min(1, len(src)):], '\n'); end >= 0 { // UTF-16 shows only in two bytes
+		head = src[:end+2]
+	} else if !atEOF && len(src) < HeadSize {
+		return 0, 0, transform.ErrShortSrc
 	}
-}
-
-// A convertFunc appends the conversion of src to dst, and says how much of src
-// it used. At the end of the input it must use all of it.
-type convertFunc func(dst, src []byte, atEOF bool) (out []byte, used int, err error)
-
-// A converter reads through a convertFunc.
-type converter struct {
-	src     io.Reader
-	convert convertFunc
-	in      []byte
-	out     []byte
-	served  int // of out
-	err     error
-}
-
-func newConverter(src io.Reader, convert convertFunc) *converter {
-	return &converter{src: src, convert: convert, in: make([]byte, 0, 64<<10)}
-}
-
-func (c *converter) Read(p []byte) (int, error) {
-	for c.served == len(c.out) {
-		if c.err != nil {
-			return 0, c.err
-		}
-		n, readErr := c.src.Read(c.in[len(c.in):cap(c.in)])
-		c.in = c.in[:len(c.in)+n]
-		var used int
-		c.out, used, c.err = c.convert(c.out[:0], c.in, readErr == io.EOF)
-		if c.err == nil {
-			c.err = readErr
-		}
-		c.in, c.served = c.in[:copy(c.in, c.in[used:])], 0
+	encoding := Detect(head)
+	d.decoder = eightBitDecoder{}
+	if encoding != EightBit {
+		d.decoder = transform.Chain(&utf16Decoder{encoding: encoding}, d.decoder)
 	}
-	n := copy(p, c.out[c.served:])
-	c.served += n
-	return n, nil
+	text := bytes.TrimPrefix(src, encoding.Append(nil, []byte(BOM)))
+	nDst, nSrc, err = d.decoder.Transform(dst, text, atEOF)
+	return nDst, len(src) - len(text) + nSrc, err
+}
+
+// An eightBitDecoder turns [EightBit] text into valid UTF-8.
+type eightBitDecoder struct{ transform.NopResetter }
+
+func (eightBitDecoder) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, err error) {
+	const growth = len("€") // of one byte, at most
+	switch room := len(dst) / growth; {
+	case len(src) > room:
+		src, err = src[:Whole(src[:room])], transform.ErrShortDst
+	case !atEOF && Whole(src) < len(src):
+		src, err = src[:Whole(src)], transform.ErrShortSrc
+	}
+	return len(appendUTF8(dst[:0], src)), len(src), err
 }

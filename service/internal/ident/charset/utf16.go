@@ -6,6 +6,8 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"golang.org/x/text/transform"
+
 	"example.com/sigilo.git/sdk/api"
 )
 
@@ -16,8 +18,7 @@ func (e Encoding) Decode(src io.Reader) io.Reader {
 	if e == EightBit {
 		return src
 	}
-	d := utf16Decoder{encoding: e}
-	return newConverter(src, d.convert)
+	return transform.NewReader(src, &utf16Decoder{encoding: e})
 }
 
 // Append appends to dst, in the encoding e, whole characters that came from
@@ -62,40 +63,42 @@ func (e Encoding) appendUnit(dst []byte, r rune) []byte {
 }
 
 type utf16Decoder struct {
+	transform.NopResetter
 	encoding Encoding
 	// digitPairs counts the units in a row that read as two 8-bit digits. Text
 	// appended in another encoding looks like rare Chinese, and hides its numbers.
 	digitPairs int
 }
 
-func (d *utf16Decoder) convert(dst, src []byte, atEOF bool) ([]byte, int, error) {
-	i := 0
-	for ; i+2 <= len(src); i += 2 {
-		r := d.encoding.unit(src[i:])
-		if inNumber(src[i]) && inNumber(src[i+1]) {
-			if d.digitPairs++; d.digitPairs == 5 {
-				return dst, i, api.Errorf(api.CodeUnreadable, "the text mixes UTF-16 with another encoding; save all of it as UTF-8")
-			}
-		} else {
+func (d *utf16Decoder) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, err error) {
+	for size := 0; nSrc < len(src); nSrc += size {
+		rest := src[nSrc:]
+		switch {
+		case len(rest) == 1 && atEOF:
+			return nDst, nSrc, api.Errorf(api.CodeUnreadable, "the UTF-16 text ends in half a character: it was cut short, or mixes encodings; save it again as UTF-8")
+		case len(rest) == 1, len(rest) < 4 && !atEOF && utf16.IsSurrogate(d.encoding.unit(rest)):
+			return nDst, nSrc, transform.ErrShortSrc
+		case len(dst)-nDst < utf8.UTFMax:
+			return nDst, nSrc, transform.ErrShortDst
+		case !inNumber(rest[0]) || !inNumber(rest[1]):
 			d.digitPairs = 0
+		case d.digitPairs == 4:
+			return nDst, nSrc, api.Errorf(api.CodeUnreadable, "the text mixes UTF-16 with another encoding; save all of it as UTF-8")
+		default:
+			d.digitPairs++
 		}
+		r := d.encoding.unit(rest)
+		size = 2
 		if utf16.IsSurrogate(r) {
-			if i+4 > len(src) && !atEOF {
-				break
-			}
-			if i+4 > len(src) || utf16.DecodeRune(r, d.encoding.unit(src[i+2:])) == utf8.RuneError {
-				dst = append(dst, 0xED, 0x80|byte(r>>6)&0x3F, 0x80|byte(r)&0x3F)
+			if len(rest) < 4 || utf16.DecodeRune(r, d.encoding.unit(rest[2:])) == utf8.RuneError {
+				nDst += copy(dst[nDst:], []byte{0xED, 0x80 | byte(r>>6)&0x3F, 0x80 | byte(r)&0x3F})
 				continue
 			}
-			i += 2
-			r = utf16.DecodeRune(r, d.encoding.unit(src[i:]))
+			r, size = utf16.DecodeRune(r, d.encoding.unit(rest[2:])), 4
 		}
-		dst = utf8.AppendRune(dst, r)
+		nDst += utf8.EncodeRune(dst[nDst:], r)
 	}
-	if atEOF && i < len(src) {
-		return dst, i, api.Errorf(api.CodeUnreadable, "the UTF-16 text ends in half a character: it was cut short, or mixes encodings; save it again as UTF-8")
-	}
-	return dst, i, nil
+	return nDst, nSrc, nil
 }
 
 func inNumber(b byte) bool { return '-' <= b && b <= '9' }
