@@ -10,7 +10,6 @@ import (
 	"runtime"
 	"strings"
 
-	"example.com/sigilo.git/cli/internal/batch/names"
 	"example.com/sigilo.git/cli/internal/batch/ordered"
 	"example.com/sigilo.git/cli/internal/batch/progress"
 	"example.com/sigilo.git/cli/internal/batch/walk"
@@ -122,7 +121,7 @@ func (b *Batch) record(i int, report api.Report, err error) error {
 	switch e := b.Entries[i]; {
 	case err != nil:
 		b.left++
-		err = fmt.Errorf("%s: %w", b.Shown[i], names.Drop(err))
+		err = fmt.Errorf("%s: %w", b.Shown[i], api.WithoutPath(err))
 		switch api.CodeOf(err) {
 		case "", api.CodeUnreadable, api.CodeTooLarge, api.CodeInternal:
 			b.env.Fail(err)

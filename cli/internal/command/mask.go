@@ -13,7 +13,6 @@ import (
 
 	"example.com/sigilo.git/cli/internal/atomicfile"
 	"example.com/sigilo.git/cli/internal/batch"
-	"example.com/sigilo.git/cli/internal/batch/names"
 	"example.com/sigilo.git/cli/internal/batch/outputs"
 	"example.com/sigilo.git/cli/internal/batch/walk"
 	"example.com/sigilo.git/cli/internal/console"
@@ -103,7 +102,7 @@ func (s *stdout) Write(p []byte) (int, error) {
 	s.textOnly = s.textOnly && len(p) == 0
 	n, err := s.out.Write(p)
 	if err != nil {
-		err = fmt.Errorf("cannot write the output: %w", names.Drop(err))
+		err = fmt.Errorf("cannot write the output: %w", api.WithoutPath(err))
 	}
 	return n, err
 }
@@ -141,7 +140,7 @@ func maskToFiles(ctx context.Context, env *console.Env, files *batch.Batch, how 
 			}
 		}
 		if err != nil && api.CodeOf(err) == "" {
-			err = fmt.Errorf("cannot write %s: %w", plan.Shown(in.Index), names.Drop(err))
+			err = fmt.Errorf("cannot write %s: %w", plan.Shown(in.Index), api.WithoutPath(err))
 		}
 		if err != nil || !env.JSON {
 			return report, err

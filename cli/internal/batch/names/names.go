@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -111,16 +110,4 @@ func (f Folder) Take(name string) string {
 	}
 	f[strings.ToLower(free)] = 1
 	return free
-}
-
-// Drop returns the cause of an error of the operating system, without the paths
-// that it quotes.
-func Drop(err error) error {
-	if e, ok := errors.AsType[*os.PathError](err); ok {
-		return e.Err
-	}
-	if e, ok := errors.AsType[*os.LinkError](err); ok {
-		return e.Err
-	}
-	return err
 }

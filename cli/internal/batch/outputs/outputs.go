@@ -13,6 +13,7 @@ import (
 	"example.com/sigilo.git/cli/internal/atomicfile"
 	"example.com/sigilo.git/cli/internal/batch/names"
 	"example.com/sigilo.git/cli/internal/batch/walk"
+	"example.com/sigilo.git/sdk/api"
 )
 
 // A Plan has a place for each entry of a walk.
@@ -107,7 +108,7 @@ func (p *Plan) MakeFolders() error {
 			}
 		}
 		if err != nil {
-			return fmt.Errorf("cannot make %s: %w", p.Shown(i), names.Drop(err))
+			return fmt.Errorf("cannot make %s: %w", p.Shown(i), api.WithoutPath(err))
 		}
 	}
 	return nil

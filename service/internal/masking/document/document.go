@@ -91,9 +91,8 @@ func (f file) checkColumns() error {
 }
 
 func (f file) read(ctx context.Context, in *stream.Stream) {
-	if bytes.HasPrefix(in.Peek(len(charset.BOM)), []byte(charset.BOM)) {
-		in.Skip(len(charset.BOM))
-	}
+	start := in.Peek(len(charset.BOM))
+	in.Skip(len(start) - len(api.TrimBOM(start)))
 	head := in.Peek(headSize + 1)
 	whole := len(head) <= headSize
 	head = head[:min(len(head), headSize)]

@@ -51,7 +51,7 @@ func (l *locator) advance(text []byte) {
 	}
 	l.afterCR = text[len(text)-1] == '\r'
 	if atStart {
-		text = bytes.TrimPrefix(text, []byte(charset.BOM))
+		text = api.TrimBOM(text)
 	}
 
 	ends := bytes.Count(text, []byte("\n"))

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"slices"
 
-	"example.com/sigilo.git/service/internal/ident/charset"
 	"example.com/sigilo.git/service/internal/masking/document/column"
 	"example.com/sigilo.git/service/internal/masking/document/field"
 )
@@ -26,7 +25,6 @@ const (
 // and how much the text looks like a table. It passes over banner lines,
 // and obeys a first line such as "sep=;". A single column gets a semicolon.
 func Separator(head []byte, atEOF bool) (separator byte, likeness Likeness) {
-	head = bytes.TrimPrefix(head, []byte(charset.BOM))
 	if hint, found := bytes.CutPrefix(bytes.TrimPrefix(head, []byte(`"`)), []byte("sep=")); found &&
 		len(hint) > 1 && bytes.ContainsAny(hint[1:2], "\"\r\n") && hint[0] > '\b' && bytes.ContainsAny(hint[:1], separators+"^~#!@$ ") {
 		return hint[0], Headed

@@ -6,7 +6,6 @@ import (
 	"maps"
 
 	"example.com/sigilo.git/sdk/api"
-	"example.com/sigilo.git/service/internal/ident/charset"
 	"example.com/sigilo.git/service/internal/platform/memory"
 )
 
@@ -47,7 +46,7 @@ func Read(ctx context.Context, data []byte) (*File, error) {
 		return nil, Damaged()
 	}
 	f := &File{Trailer: Dict{}, ctx: ctx, byNumber: map[int]*Ref{}, unpacked: map[*Stream][]byte{}}
-	p := &Parser{data: bytes.TrimPrefix(data, []byte(charset.BOM)), ref: f.ref}
+	p := &Parser{data: api.TrimBOM(data), ref: f.ref}
 	definitions := f.readBody(p)
 	switch {
 	case p.Err != nil:
