@@ -40,11 +40,9 @@ type title struct {
 // maxTitle is the length past which a cell is prose.
 const maxTitle = 100
 
-// A sense is what the words of a title say.
-type sense int
-
+// What words say, as the second column of ident/titles.txt names it.
 const (
-	filler sense = 1 << iota
+	filler ident.Sense = 1 << iota
 	saysPatient
 	saysName
 	saysFirst
@@ -57,35 +55,8 @@ const (
 	unknown
 )
 
-var vocabulary = sync.OnceValue(func() map[string]sense {
-	senses := map[string]sense{}
-	for s, list := range map[sense]string{
-		filler: `de do da dos das ou of the or and no nº nu nr nro num numero number ds tx completo completa full civil legal
-			qual seu sua your obrigatorio opcional required optional dd mm aaaa yyyy sem com pontos pontuacao apenas somente numeros digitos`,
-		saysPatient: `paciente pacientes pacient pacien pcnte pcte pac patient patients cidadao cidada cidadaos citizen usuario usuaria
-			usu user cliente client pessoa person individuo beneficiario beneficiaria segurado morador`,
-		saysName:       `nome nomes nm nom name`,
-		saysFirst:      `primeiro prenome first given`,
-		saysLast:       `sobrenome ultimo last surname family`,
-		saysBirth:      `nascimento nascto nascim nasc nasci nascido birth birthday born dob dn aniversario`,
-		saysDate:       `data dt dta date em`,
-		saysDatePart:   `dia mes ano hora day month year time`,
-		saysIdentifier: `cpf cns sus cartao nacional saude cadastro fisica card id doc documento co cod codigo`,
-		saysOther: `mae pai pais filiacao genitor genitora responsavel resp conjuge esposo esposa acompanhante cuidador cuidadora tutor
-			contato familiar representante mother father parent guardian spouse kin contact caregiver emergency
-			medico medica med dr dra doutor profissional prof enfermeiro enfermeira dentista tecnico agente acs solicitante
-			executante executor prescritor autorizador regulador operador digitador atendente notificador notificante vacinador
-			cadastrador auditor gestor diretor prestador doctor physician nurse provider practitioner professional operator
-			social apelido fantasia equipe unidade estabelecimento hospital clinica empresa convenio plano escola
-			municipio mun cidade estado uf bairro logradouro rua local peso idade certidao
-			exame procedimento medicamento vacina arquivo relatorio company facility city state country place weight age
-			tem possui has situacao status valido valid motivo tipo type emissao validade`,
-	} {
-		for word := range strings.FieldsSeq(list) {
-			senses[word] = s
-		}
-	}
-	return senses
+var vocabulary = sync.OnceValue(func() ident.Vocabulary {
+	return ident.ReadVocabulary(1, "filler", "patient", "name", "first", "last", "birth", "date", "part", "identifier", "other")
 })
 
 // readTitle says what a column with this title holds, and how surely.
@@ -93,13 +64,13 @@ func readTitle(cell string) title {
 	if len(cell) > maxTitle {
 		return title{role: roleNone}
 	}
-	var says sense
+	var says ident.Sense
 	list := ident.Words(cell)
 	for _, word := range list {
 		says |= senseOf(word)
 	}
 	// claimOf is certain if the title says nothing but what is expected.
-	claimOf := func(expected sense) claim {
+	claimOf := func(expected ident.Sense) claim {
 		if says&^(expected|filler|saysPatient) == 0 {
 			return certain
 		}
@@ -127,25 +98,16 @@ func readTitle(cell string) title {
 	return title{role: roleNone}
 }
 
-// senseOf also takes apart words that were written as one, such as DTNASC.
-func senseOf(word string) sense {
+func senseOf(word string) (says ident.Sense) {
 	if len(word) == 1 || len(word) == 2 && isDigits(word) {
 		return filler
 	}
-	if s := vocabulary()[word]; s != 0 {
-		return s
+	senses := vocabulary().Senses(word)
+	for _, s := range senses {
+		says |= s
 	}
-	// upTo[i] is what word[:i] says, if it is made of known words.
-	upTo := make([]sense, len(word)+1)
-	for start := range word {
-		for end := start + 2; end <= len(word) && (start == 0 || upTo[start] != 0); end++ {
-			if s := vocabulary()[word[start:end]]; s != 0 && upTo[end] == 0 {
-				upTo[end] = upTo[start] | s
-			}
-		}
+	if says == 0 || says == filler && len(senses) > 1 { // "dono" is not "do no"
+		return unknown
 	}
-	if s := upTo[len(word)]; s > filler {
-		return s
-	}
-	return unknown
+	return says
 }

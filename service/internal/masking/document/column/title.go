@@ -1,7 +1,6 @@
 package column
 
 import (
-	_ "embed"
 	"slices"
 	"strings"
 	"sync"
@@ -27,11 +26,9 @@ type Title struct {
 	Known bool
 }
 
-// A sense is a set of the things that words say.
-type sense uint
-
+// What words say, as the first column of ident/titles.txt names it.
 const (
-	filler sense = 1 << iota
+	filler ident.Sense = 1 << iota
 	name
 	person
 	birth
@@ -46,20 +43,8 @@ const (
 	unknown
 )
 
-//go:embed titles.txt
-var titleWords string
-
-var vocabulary = sync.OnceValue(func() map[string]sense {
-	inOrder := strings.Fields("filler name person birth date time address number nearby thing about")
-	senses := map[string]sense{}
-	for line := range strings.Lines(titleWords) {
-		if words := strings.Fields(line); len(words) > 0 && words[0] != "#" {
-			for _, word := range words[1:] {
-				senses[word] = 1 << slices.Index(inOrder, words[0])
-			}
-		}
-	}
-	return senses
+var vocabulary = sync.OnceValue(func() ident.Vocabulary {
+	return ident.ReadVocabulary(0, "filler", "name", "person", "birth", "date", "time", "address", "number", "nearby", "thing", "about")
 })
 
 // ReadTitle understands a title in any case, with or without accents or spaces.
@@ -69,7 +54,7 @@ func ReadTitle(text string) Title {
 		return Title{} // a label with its value, or a placeholder
 	}
 	words := ident.Words(title)
-	var says, owner sense // the first of a person and a thing owns the value
+	var says, owner ident.Sense // the first of a person and a thing owns the value
 	for _, word := range words {
 		for _, s := range sensesOf(word) {
 			if says |= s; owner == 0 {
@@ -77,7 +62,7 @@ func ReadTitle(text string) Title {
 			}
 		}
 	}
-	only := func(allowed sense) bool { return says&^(allowed|filler|index) == 0 }
+	only := func(allowed ident.Sense) bool { return says&^(allowed|filler|index) == 0 }
 	t := Title{Anyone: owner == 0, Known: says&^filler != 0 && says&(unknown|index) == 0 && title == text}
 	switch {
 	case says&about != 0:
@@ -104,7 +89,7 @@ func ReadTitle(text string) Title {
 
 // isAddress tells "Endereço para entrega" from "Rua das Flores", and from the
 // English "end".
-func isAddress(words []string, says sense) bool {
+func isAddress(words []string, says ident.Sense) bool {
 	if slices.Contains(words, "end") {
 		return len(words) > 1 && says&unknown == 0 && says&person != 0
 	}
@@ -113,25 +98,12 @@ func isAddress(words []string, says sense) bool {
 	}) && !slices.ContainsFunc(words, func(word string) bool { return len(word) > 2 && word[0] <= '9' })
 }
 
-// sensesOf also takes apart words that were written as one, such as DTNASC.
-func sensesOf(word string) []sense {
+func sensesOf(word string) []ident.Sense {
 	if len(word) == 1 || len(word) == 2 && word[0] <= '9' {
-		return []sense{index}
+		return []ident.Sense{index}
 	}
-	if s := vocabulary()[word]; s != 0 {
-		return []sense{s}
-	}
-	// upTo[i] is what word[:i] says, if it is made of known words.
-	upTo := make([][]sense, len(word)+1)
-	for start := range word {
-		for end := start + 2; end <= len(word) && (start == 0 || upTo[start] != nil); end++ {
-			if s := vocabulary()[word[start:end]]; s != 0 && upTo[end] == nil {
-				upTo[end] = append(slices.Clone(upTo[start]), s)
-			}
-		}
-	}
-	if senses := upTo[len(word)]; senses != nil {
+	if senses := vocabulary().Senses(word); senses != nil {
 		return senses
 	}
-	return []sense{unknown}
+	return []ident.Sense{unknown}
 }
