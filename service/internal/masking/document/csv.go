@@ -135,7 +135,7 @@ func quotedLength(in *stream.Stream, separator byte) int {
 		lead = 1
 	}
 	for {
-		n := table.Quoted(rest[lead:], separator, in.AtEOF() || len(rest) >= maxQuoted)
+		n := table.Quoted(rest[lead:], separator, true, in.AtEOF() || len(rest) >= maxQuoted)
 		if n >= 0 {
 			return lead + n
 		}

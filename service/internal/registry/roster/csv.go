@@ -3,9 +3,10 @@ package roster
 import (
 	"bufio"
 	"bytes"
-	"errors"
 	"io"
 	"strings"
+
+	"example.com/sigilo.git/service/internal/masking/document/table"
 )
 
 // Limits on one row of a CSV file.
@@ -86,14 +87,13 @@ func (r *csvReader) next() (record, error) {
 		return record{}, io.EOF
 	}
 	rec, lines := record{line: r.line + 1}, 1
-	var err error
 	switch {
 	case first == tooLong:
 		rec.broken = rejectLong
 	case !strings.Contains(first, `"`):
 		rec.cells = strings.Split(first, r.separator)
 	default:
-		if rec.cells, lines, err = r.splitQuoted(first); err != nil || r.swallowsRows(lines) {
+		if rec.cells, lines = r.splitQuoted(first); rec.cells == nil || r.joinsRows(lines) {
 			rec.cells, rec.broken, lines = nil, rejectQuote, 1
 		}
 	}
@@ -102,52 +102,46 @@ func (r *csvReader) next() (record, error) {
 	return rec, nil
 }
 
-var errQuote = errors.New(rejectQuote)
-
-// splitQuoted splits the row that begins with rest, and counts its lines.
-func (r *csvReader) splitQuoted(rest string) (cells []string, lines int, err error) {
-	lines, size := 1, len(rest)
-	for more := true; more; {
-		var cell, tail string
-		inside, quoted := strings.CutPrefix(strings.TrimLeft(rest, " "), `"`)
-		if !quoted {
-			cell, rest, more = strings.Cut(rest, r.separator)
-			cells = append(cells, cell)
+// splitQuoted splits the row that begins with the line first, and counts its lines.
+// It returns no cells if a quote is not closed.
+func (r *csvReader) splitQuoted(first string) (cells []string, lines int) {
+	ends, lines, size := r.separator+"\n", 1, len(first)
+	for rest := []byte(first + "\n"); len(rest) > 0; {
+		quoted := 0
+		if text := bytes.TrimLeft(rest, " "); text[0] == '"' {
+			rest, quoted = text, table.Quoted(text, r.separator[0], false, false)
+			if quoted == 0 {
+				return nil, 1
+			}
+		}
+		if quoted < 0 { // the cell goes on in the next line
+			line, ok := r.peek(lines)
+			rest, lines, size = append(rest, line+"\n"...), lines+1, size+len(line)
+			if !ok || line == tooLong || lines > maxRowLines || size > maxRowBytes {
+				return nil, 1
+			}
 			continue
 		}
-		var text strings.Builder
-		for {
-			before, after, found := strings.Cut(inside, `"`)
-			text.WriteString(before)
-			if !found {
-				line, ok := r.peek(lines)
-				if lines, size = lines+1, size+len(line); !ok || line == tooLong || lines > maxRowLines || size > maxRowBytes {
-					return nil, 0, errQuote
-				}
-				text.WriteByte('\n')
-				inside = line
-			} else if inside, found = strings.CutPrefix(after, `"`); found {
-				text.WriteByte('"')
-			} else {
-				break
+		end := quoted + bytes.IndexAny(rest[quoted:], ends)
+		cell := string(rest[quoted:end])
+		if quoted > 0 {
+			switch inside := strings.ReplaceAll(string(rest[1:quoted-1]), `""`, `"`); {
+			case strings.TrimSpace(cell) == "":
+				cell = inside
+			case strings.ContainsAny(inside, ends): // the quotes reached another cell
+				return nil, 1
+			default: // "Bia" Souza
+				cell = `"` + inside + `"` + cell
 			}
 		}
-		cell = text.String()
-		if tail, rest, more = strings.Cut(inside, r.separator); strings.TrimSpace(tail) != "" {
-			// "Bia" Souza is a cell with quotes in it, unless they reached another cell.
-			if strings.ContainsAny(cell, "\n"+r.separator) {
-				return nil, 0, errQuote
-			}
-			cell = `"` + cell + `"` + tail
-		}
-		cells = append(cells, cell)
+		cells, rest = append(cells, cell), rest[end+1:]
 	}
-	return cells, lines, nil
+	return cells, lines
 }
 
-// swallowsRows reports whether two of the next lines are rows in their own
+// joinsRows reports whether two of the next lines are rows in their own
 // right. Then the quotes that seem to join them are two stray ones.
-func (r *csvReader) swallowsRows(lines int) bool {
+func (r *csvReader) joinsRows(lines int) bool {
 	if lines == 1 || r.isRow == nil {
 		return false
 	}

@@ -140,6 +140,7 @@ func TestABadRowStopsNoOther(t *testing.T) {
 	}
 	// Two stray quotes make well-formed CSV, with a patient inside a cell.
 	expect(t, header+"Ana,52998224725,\"x\nBia,34771278202,y\"\n"+last, "", "2!"+rejectQuote, bia, caio)
+	expect(t, header+"Ana,52998224725,\"x\\\"\",\ny\"\t\n"+last, "", "2|Ana||52998224725|", "4|Caio||10107136473|")
 	expect(t, header+"Ana,52998224725,\"x, y, z\n\na, b, c\"\n"+last, "", "2|Ana||52998224725|", "5|Caio||10107136473|")
 }
 

@@ -1,31 +1,32 @@
 package table
 
-import (
-	"bytes"
-)
+import "bytes"
 
 // Quoted reads the quoted cell that text begins with, and returns the length of
 // its quoted part. That is 0 if the quote is a stray one, which must not swallow
-// the rows below it, and -1 if text ends too soon to tell.
-func Quoted(text []byte, separator byte, atEOF bool) int {
+// the rows below it, and -1 if text ends too soon to tell. A quote inside the cell is
+// doubled or, if backslashes is set, may be escaped as MySQL does it.
+func Quoted(text []byte, separator byte, backslashes, atEOF bool) int {
 	for i := 1; ; i++ {
 		n := bytes.IndexByte(text[i:], '"')
 		if n < 0 {
 			break
 		}
 		i += n
-		after := text[i+1:]
-		if len(after) > 0 && after[0] == '"' && !escapedBeforeEnd(text[i-1], after[1:], separator) {
+		after, escaped := text[i+1:], backslashes && text[i-1] == '\\'
+		if len(after) > 0 && after[0] == '"' && (!escaped || !endsCell(after[1:], separator)) { // doubled, unlike \"" at the end
 			i++
 			continue
 		}
-		after = bytes.TrimLeft(after, " ")
+		for len(after) > 0 && (after[0] == ' ' || after[0] == '\t' && separator != '\t') {
+			after = after[1:]
+		}
 		switch {
 		case len(after) == 0 && !atEOF:
 			return -1
 		case endsCell(after, separator):
 			return i + 1
-		case text[i-1] == '\\': // as MySQL escapes it
+		case escaped:
 		case bytes.ContainsAny(text[:i], "\r\n"):
 			return 0
 		default: // spreadsheets read the rest of the cell as unquoted
@@ -36,11 +37,6 @@ func Quoted(text []byte, separator byte, atEOF bool) int {
 		return 0
 	}
 	return -1
-}
-
-// escapedBeforeEnd tells `\""` at the end of a cell from a doubled quote.
-func escapedBeforeEnd(before byte, after []byte, separator byte) bool {
-	return before == '\\' && endsCell(after, separator)
 }
 
 func endsCell(after []byte, separator byte) bool {
@@ -96,7 +92,7 @@ func split(head []byte, separator byte, atEOF bool) (rows [][][]byte, spaced flo
 func cellLength(text []byte, separator byte, atEOF bool) int {
 	n := len(text) - len(bytes.TrimLeft(text, " "))
 	if n < len(text) && text[n] == '"' {
-		quoted := Quoted(text[n:], separator, atEOF)
+		quoted := Quoted(text[n:], separator, true, atEOF)
 		if quoted < 0 {
 			return len(text)
 		}
