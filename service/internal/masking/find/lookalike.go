@@ -37,7 +37,7 @@ func (n *number) areDecimals(size int) bool {
 		return false
 	}
 	above := points.below(wraps.first())
-	return above.count() <= 1 && (points&^above).count() <= 1
+	return above.count() <= 1 && points.without(above).count() <= 1
 }
 
 // isDate reports whether a cell is 01/02/2024 or 2024-02-01, as in a table's footer.

@@ -14,8 +14,9 @@ const (
 	maxNumber = 200 // bytes in all
 )
 
-// The marks that a gap between two digits can hold. The first five are those
-// that validation ignores too.
+// The marks that a gap between two digits can hold, one to a bit: gap&dash != 0 says
+// that it has a dash, and gap&^dash == 0 that it has nothing else. The first five are
+// those that validation ignores too.
 const (
 	blank     = ident.Blank
 	dot       = ident.Dot
@@ -35,7 +36,8 @@ const (
 // lookalikes maps the letters that optical character recognition reads for digits.
 var lookalikes = [256]byte{'O': '0', 'o': '0', 'l': '1', 'I': '1', 'Z': '2', 'S': '5', 'G': '6', 'B': '8'}
 
-// places is a set of places in a number. Place i is digit i, or the gap before it.
+// places is a set of places in a number, one to a bit. Place i is digit i, or the gap
+// before it: 529.982.247-25 has gaps in places 3, 6 and 9.
 type places uint32
 
 func placesOf(list ...int) (p places) {
@@ -46,11 +48,21 @@ func placesOf(list ...int) (p places) {
 }
 
 // below keeps the places of the first n digits.
-func (p places) below(n int) places { return p & (1<<n - 1) }
-func (p places) has(i int) bool     { return p>>i&1 != 0 }
-func (p places) count() int         { return bits.OnesCount32(uint32(p)) }
-func (p places) first() int         { return bits.TrailingZeros32(uint32(p)) }
-func (p places) last() int          { return bits.Len32(uint32(p)) - 1 }
+func (p places) below(n int) places      { return p & (1<<n - 1) }
+func (p places) without(q places) places { return p &^ q }
+func (p places) within(q places) bool    { return p&^q == 0 }
+func (p places) has(i int) bool          { return p>>i&1 != 0 }
+func (p places) count() int              { return bits.OnesCount32(uint32(p)) }
+func (p places) first() int              { return bits.TrailingZeros32(uint32(p)) }
+func (p places) last() int               { return bits.Len32(uint32(p)) - 1 }
+func (p places) withoutFirst() places    { return p & (p - 1) }
+
+// makeLongGroups reports whether gaps in these places part size digits into groups
+// of three or more: none is one or two places from the next, or from an end.
+func (p places) makeLongGroups(size int) bool {
+	edges := p | 1 | 1<<size
+	return edges&(edges<<1|edges<<2) == 0
+}
 
 // A number is the digits that could belong together from some position on. The
 // rules decide how many of them do.
@@ -103,7 +115,7 @@ func (n *number) end(size int) int { return n.start + int(n.ends[size-1]) }
 
 // marks returns all that stands between the first size digits.
 func (n *number) marks(size int) (marks ident.Mark) {
-	for cuts := n.cuts.below(size); cuts != 0; cuts &= cuts - 1 {
+	for cuts := n.cuts.below(size); cuts != 0; cuts = cuts.withoutFirst() {
 		marks |= n.gaps[cuts.first()]
 	}
 	return marks
@@ -111,9 +123,9 @@ func (n *number) marks(size int) (marks ident.Mark) {
 
 // with returns the gaps between the first size digits that hold one of the marks.
 func (n *number) with(marks ident.Mark, size int) (p places) {
-	for cuts := n.cuts.below(size); cuts != 0 && n.seen&marks != 0; cuts &= cuts - 1 {
-		if n.gaps[cuts.first()]&marks != 0 {
-			p |= cuts & -cuts
+	for cuts := n.cuts.below(size); cuts != 0 && n.seen&marks != 0; cuts = cuts.withoutFirst() {
+		if i := cuts.first(); n.gaps[i]&marks != 0 {
+			p |= 1 << i
 		}
 	}
 	return p

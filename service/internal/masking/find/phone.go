@@ -98,11 +98,11 @@ func (s *scanner) phone(n *number, why evidence) claim {
 		// last four digits.
 		area, local := size-len(national), size-8-len(national)%2
 		cuts := n.cuts.below(size)
-		usual := cuts&^placesOf(min(area, 2), area, local, size-8, size-4) == 0
+		usual := cuts.within(placesOf(min(area, 2), area, local, size-8, size-4))
 		mobile, dashed := len(national)%2 == 1, n.gaps[size-4]&dash != 0
 		switch hasArea := len(national) >= 10; {
 		case why == byLabel && hasArea:
-			usual = usual || cuts&^placesOf(min(area, 2), area, local, size-6, size-3) == 0 // 11 987 654 321
+			usual = usual || cuts.within(placesOf(min(area, 2), area, local, size-6, size-3)) // 11 987 654 321
 		case why == byLabel:
 		case !hasArea:
 			usual = usual && mobile && dashed

@@ -181,15 +181,15 @@ func (n *number) describe(m *Match, c claim) bool {
 // grouped reports whether the number's separators are in the usual places. A
 // line may wrap anywhere.
 func (n *number) grouped(l *layout) bool {
-	cuts := n.cuts.below(l.size) &^ (n.with(wrap, l.size) &^ n.with(punctuation, l.size))
-	return slices.ContainsFunc(l.groupings, func(g places) bool { return cuts&^g == 0 })
+	bareWraps := n.with(wrap, l.size).without(n.with(punctuation, l.size))
+	return slices.ContainsFunc(l.groupings, n.cuts.below(l.size).without(bareWraps).within)
 }
 
 // usual reports whether a number with no label is written as people write this
 // kind, rather than as an amount, an address or a row of a table.
 func (s *scanner) usual(l *layout, n *number) bool {
 	cuts, marks := n.cuts.below(l.size), n.marks(l.size)
-	if letters := n.letters.below(l.size); letters != 0 && !n.misread(l, cuts != 0) {
+	if n.letters.below(l.size) != 0 && !n.misread(l, cuts != 0) {
 		return false
 	}
 	checkDash := cuts != 0 && cuts.last() >= l.size-2 && n.gaps[cuts.last()]&dash != 0 // …-25
@@ -210,11 +210,11 @@ func (s *scanner) usual(l *layout, n *number) bool {
 		return s.inProse(n.start)
 	case marks == dot && cuts.count() == 1: // a decimal point, unless a zero leads: 001234567.97
 		return n.digits[0] == '0' && cuts.first() == l.size-2
-	case marks == blank|wrap && cuts&^n.with(wrap, l.size)&^l.groupings[0] != 0 && !s.inProse(n.start):
+	case marks == blank|wrap && !cuts.without(n.with(wrap, l.size)).within(l.groupings[0]) && !s.inProse(n.start):
 		return false // two rows of a table
 	case l == cpf && (n.isIPAddress() || n.isBloodPressure()):
 		return false
-	case l == cns && cuts&(cuts<<1|cuts<<2|placesOf(1, 2, 13, 14)) == 0: // any groups of three or more
+	case l == cns && cuts.makeLongGroups(l.size):
 		return true
 	case cuts.count() == l.size-1: // a form's boxes: 5 2 9 9 8 …
 		return true
@@ -226,9 +226,9 @@ func (s *scanner) usual(l *layout, n *number) bool {
 // that begin or end ordinary codes (B, G, S, Z) need support: separators, a label,
 // or digits on both sides.
 func (n *number) misread(l *layout, supported bool) bool {
-	letters, plain := n.letters.below(l.size), (^n.letters).below(l.size)
-	for rest := letters; rest != 0 && !supported; rest &= rest - 1 {
-		if i := rest.first(); n.digits[i] > '1' && (i < plain.first() || i > plain.last()) {
+	letters, digits := n.letters.below(l.size), (^n.letters).below(l.size)
+	for rest := letters; rest != 0 && !supported; rest = rest.withoutFirst() {
+		if i := rest.first(); n.digits[i] > '1' && (i < digits.first() || i > digits.last()) {
 			return false
 		}
 	}
@@ -240,10 +240,10 @@ func (n *number) misread(l *layout, supported bool) bool {
 // several wraps make it a column.
 func (n *number) inOwn(l *layout) bool {
 	cuts := n.cuts.below(l.size)
-	if own := l.groupings[0]; cuts&own != own || n.with(wrap, l.size).count() > 1 && n.with(punctuation, l.size) == 0 {
+	if !l.groupings[0].within(cuts) || n.with(wrap, l.size).count() > 1 && n.with(punctuation, l.size) == 0 {
 		return false
 	}
-	for ; cuts != 0; cuts &= cuts - 1 {
+	for ; cuts != 0; cuts = cuts.withoutFirst() {
 		gap, want := n.gaps[cuts.first()], l.own[cuts.first()]
 		if gap&punctuation != want&punctuation || gap&wide != 0 || want == 0 && gap&wrap == 0 {
 			return false
@@ -297,11 +297,11 @@ func (s *scanner) fitsLabel(l *layout, n *number, size int) bool {
 		var buf [maxDigits]byte
 		_, v := ident.ReadCell(buf[:0], n.digits[:size], l.kind)
 		return l == cpf && n.end(size) == n.start+size && v.Valid && !isLetter(back(s.text[s.floor:n.start], 1))
-	case n.with(comma, size)&^placesOf(3, 6) != 0, n.with(wrap, size).count() > 1:
+	case !n.with(comma, size).within(placesOf(3, 6)), n.with(wrap, size).count() > 1:
 		return false
 	case cuts != 0 && cuts.last() >= l.size-1 && n.gaps[cuts.last()]&punctuation == 0:
 		// "CPF 529.982.247-2 3 filhos": a blank ends a number that had none.
-		return n.with(blank, cuts.last())&^n.with(punctuation, size) != 0
+		return !n.with(blank, cuts.last()).within(n.with(punctuation, size))
 	}
 	return true
 }
