@@ -88,7 +88,8 @@ func (b *Batch) readFile(ctx context.Context, in Input, bar *progress.Bar, read 
 		_ = in.InTurn(func() error { b.env.Notef("reading what you type; Ctrl-D ends it"); return nil })
 	}
 	if info := Stat(src); info != nil && info.Mode().IsRegular() {
-		if in.Info = info; os.SameFile(info, b.stdout) {
+		in.Info = info
+		if os.SameFile(info, b.stdout) {
 			return api.Report{}, errors.New("not read, since stdout goes to it; send the output elsewhere")
 		}
 	}

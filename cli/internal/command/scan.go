@@ -46,7 +46,8 @@ func scan(ctx context.Context, env *console.Env, paths []string, opts scanOption
 	if err := files.MatchTitles(ctx, &opts.FindOptions); err != nil {
 		return err
 	}
-	if files.Strict = opts.check; opts.check {
+	files.Strict = opts.check
+	if opts.check {
 		files.Left = func(i int, columns batch.LeftColumns) error { return printLeft(env, files, i, columns) }
 	}
 	found := false

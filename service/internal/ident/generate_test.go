@@ -35,7 +35,8 @@ func TestGenerate(t *testing.T) {
 		if slices.Equal(values[:5], generate(t, kind, "b", 1, 5)) || slices.Equal(generate(t, kind, "", 1, 5), generate(t, kind, "", 1, 5)) {
 			t.Errorf("%s: another seed, or none, gives the same numbers", kind)
 		}
-		if slices.Sort(values); len(slices.Compact(values)) != 3000 {
+		slices.Sort(values)
+		if len(slices.Compact(values)) != 3000 {
 			t.Errorf("%s: want 3000 different numbers", kind)
 		}
 	}

@@ -68,7 +68,8 @@ func Labelled(text []byte) Kinds {
 		case m.role == of:
 			strangers = 0
 		case m.role != filler:
-			if strangers++; w.gap&pause != 0 && !field {
+			strangers++
+			if w.gap&pause != 0 && !field {
 				return 0
 			}
 		}

@@ -22,7 +22,8 @@ func Words(text string) []string {
 		if !inWord || unicode.IsDigit(r) != unicode.IsDigit(last) || unicode.IsUpper(r) && unicode.IsLower(last) {
 			b.WriteByte(' ')
 		}
-		if last = r; inWord {
+		last = r
+		if inWord {
 			b.WriteRune(unicode.ToLower(r))
 		}
 	}

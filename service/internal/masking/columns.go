@@ -9,6 +9,7 @@ import (
 
 	"example.com/sigilo.git/sdk/api"
 	"example.com/sigilo.git/service/internal/ident/charset"
+	"example.com/sigilo.git/service/internal/masking/decode"
 	"example.com/sigilo.git/service/internal/masking/document/column"
 	"example.com/sigilo.git/service/internal/masking/document/stream"
 	"example.com/sigilo.git/service/internal/masking/find"
@@ -40,31 +41,26 @@ func finderOf(kind api.Kind) *find.Finder {
 	return finder
 }
 
-// safeTitle redacts a title that is to be shown, since a JSON key may be data.
-func safeTitle(title string) string {
-	job := stream.Job{}
-	if job.Searcher.Finder = finderOf(api.KindPersonal); column.ReadTitle(title).Known {
-		return title
-	}
+// redacted returns a title that may be shown, since it may be data.
+func redacted(title string, kind api.Kind) string {
+	job := stream.Job{Searcher: decode.Searcher{Finder: finderOf(kind)}}
 	return job.SafeName(title)
 }
 
-// safeTitles redacts the caller's own titles, in case one is an identifier.
-func safeTitles(titles []string) (safe []string) {
-	job := stream.Job{}
-	job.Searcher.Finder = finderOf(api.KindAll)
-	for _, title := range titles {
-		safe = append(safe, job.SafeName(title))
+// safeTitle redacts a file's title, as a JSON key may be someone's name.
+func safeTitle(title string) string {
+	if column.ReadTitle(title).Known {
+		return title
 	}
-	return safe
+	return redacted(title, api.KindPersonal)
 }
 
 // noSuchColumn names the titles that matched nothing. It lists none of the file's own:
 // the first row may be data.
 func noSuchColumn(titles []string, where string) error {
-	quoted := safeTitles(titles[:min(len(titles), 10)])
-	for i, title := range quoted {
-		quoted[i] = strconv.Quote(plain(title, maxItem))
+	var quoted []string
+	for _, title := range titles[:min(len(titles), 10)] {
+		quoted = append(quoted, strconv.Quote(plain(redacted(title, api.KindAll), maxItem)))
 	}
 	return api.Invalidf("column", "no column or key%s is titled %s; correct the title, or give a position such as #3", where, strings.Join(quoted, " or "))
 }

@@ -25,7 +25,9 @@ func Count(ctx context.Context, src io.Reader, opts api.FindOptions) (api.Report
 		return api.Report{}, err
 	}
 	report, err := run(ctx, job, opts, nil, src)
-	report.Missing = safeTitles(job.Plan.Missing())
+	for _, title := range job.Plan.Missing() {
+		report.Missing = append(report.Missing, redacted(title, api.KindAll))
+	}
 	return report, err
 }
 

@@ -116,7 +116,8 @@ func TestValuesAreMaskedAsTextIs(t *testing.T) {
 		t.Error("the cells of a CSV file differ")
 	}
 	output, _ = masked(t, string(must(json.Marshal(values))), api.MaskOptions{})
-	if check(t, json.Unmarshal([]byte(output), &got)); !slices.Equal(got, want) {
+	check(t, json.Unmarshal([]byte(output), &got))
+	if !slices.Equal(got, want) {
 		t.Error("the strings of a JSON file differ")
 	}
 }

@@ -73,7 +73,8 @@ func plain(name string, most int) string {
 func cost(text string) int {
 	size := len(`"",`)
 	for _, r := range text {
-		if size++; r > '~' || strings.ContainsRune(`"\<>&`, r) {
+		size++
+		if r > '~' || strings.ContainsRune(`"\<>&`, r) {
 			size += len(`u0000`)
 		}
 	}

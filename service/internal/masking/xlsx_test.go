@@ -152,7 +152,8 @@ func TestWorkbook(t *testing.T) {
 
 	var parts []string
 	for _, finding := range scanned(t, input, api.FindOptions{}) {
-		if parts = append(parts, finding.Part); finding.Position != nil {
+		parts = append(parts, finding.Part)
+		if finding.Position != nil {
 			t.Errorf("%s has a position", finding.Part)
 		}
 	}

@@ -40,7 +40,8 @@ func TestAJobAheadWaits(t *testing.T) {
 			called := 0
 			err := Run(t.Context(), 2, 2, func(_ context.Context, i int, inTurn InTurn) {
 				if i == 0 {
-					if synctest.Wait(); added.Load() != backlog {
+					synctest.Wait()
+					if added.Load() != backlog {
 						t.Errorf("%d steps are held", added.Load())
 					}
 					_ = inTurn(func() error { return want })

@@ -151,7 +151,8 @@ func (s fileSet) hold(path string) bool {
 		if err != nil || os.SameFile(info, below) {
 			return false
 		}
-		if below = info; s.has(info) {
+		below = info
+		if s.has(info) {
 			return true
 		}
 	}

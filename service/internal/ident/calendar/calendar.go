@@ -186,9 +186,7 @@ func monthNamed(word string) int {
 	})
 }
 
-func isDigits(s string) bool {
-	return s != "" && !strings.ContainsFunc(s, func(r rune) bool { return r < '0' || r > '9' })
-}
+func isDigits(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
 
 // number returns -1 for more digits than a date has.
 func number(digits string) int {

@@ -94,7 +94,8 @@ func (s *Searcher) searchViews(text []byte, named ident.Kinds, in *view) (found 
 		}
 		from, to := max(0, escapes[0].start-margin), min(len(text), end+margin)
 		v := newView(in, text, from, to, escapes[:n])
-		if escapes = escapes[n:]; v.depth > maxDepth {
+		escapes = escapes[n:]
+		if v.depth > maxDepth {
 			s.Unread = true
 			continue
 		}

@@ -55,7 +55,8 @@ func (r *reader) encodedWord(i int) (end int) {
 	if m == nil {
 		return i
 	}
-	if end = m[1]; m[6] >= 0 {
+	end = m[1]
+	if m[6] >= 0 { // another word follows
 		end = m[7]
 	}
 	turn := words

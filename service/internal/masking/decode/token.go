@@ -250,7 +250,8 @@ func isScrambled(value []byte) bool {
 	}
 	var chars, signs, digits int
 	for _, r := range string(value) {
-		switch chars++; {
+		chars++
+		switch {
 		case r >= '{' && !unicode.IsLetter(r):
 			signs++
 		case '0' <= r && r <= '9':

@@ -83,7 +83,8 @@ func (r *report) titled(line []byte) (numbers []alignedCell) {
 		if i < 0 || cell.start < done {
 			continue
 		}
-		if cell.kinds = r.titles[i].kinds; !field.Plausible(line[cell.start:cell.end]) {
+		cell.kinds = r.titles[i].kinds
+		if !field.Plausible(line[cell.start:cell.end]) {
 			cell = groupAround(line, cell)
 		}
 		if cell.start >= done && field.Plausible(line[cell.start:cell.end]) {

@@ -34,9 +34,10 @@ func readCSV(in *stream.Stream, separator byte, head []byte, whole bool) {
 			titles.lookAhead()
 		}
 		rest := in.Peek(2)
-		if startsRow = false; len(rest) == 0 {
+		if len(rest) == 0 {
 			return
 		}
+		startsRow = false
 		var under *column.Column
 		if titles.active {
 			under = titles.Column(index)
@@ -62,7 +63,8 @@ func readCSV(in *stream.Stream, separator byte, head []byte, whole bool) {
 
 		cell, skipped := table.Trim(rest[:n])
 		value.Named = columns.Cell(index, cell)
-		switch start := in.Offset() + int64(skipped); {
+		start := in.Offset() + int64(skipped)
+		switch {
 		case under != nil && titles.take(under, value, rest[:n], cell):
 		case empty && value.Named == 0:
 		case quoted > 0 && bytes.Contains(cell, doubledQuote):
@@ -102,7 +104,8 @@ func (r *rowCheck) end(in *stream.Stream, cell []byte, size int, hasColumns bool
 	digits := field.Digits(cell[max(0, len(cell)-2):])
 	wraps := digits > 0 && field.Digits(cell) < len(cell) // as where a writer did not quote a line break
 	end := in.Offset()
-	if in.Skip(size); !wraps {
+	in.Skip(size)
+	if !wraps {
 		end = in.Offset()
 	}
 	if r.fits && hasColumns && r.start < end {
@@ -119,7 +122,8 @@ func searchQuoted(value *stream.Value, cell []byte, start int64) {
 		var text []byte
 		text, cell, more = bytes.Cut(cell, doubledQuote)
 		value.Add(text, start, start+int64(len(text)))
-		if start += int64(len(text)); more {
+		start += int64(len(text))
+		if more {
 			value.Add(doubledQuote[:1], start, start+2)
 			start += 2
 		}

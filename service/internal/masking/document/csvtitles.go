@@ -33,13 +33,15 @@ func newCSVTitles(in *stream.Stream, separator byte, first [][][]byte) *csvTitle
 		first[0], t.untitled = append([][]byte{nil}, first[0]...), 1
 	}
 	t.Header = table.NewHeader(plan, first)
-	if plan.Start(); t.active {
+	plan.Start()
+	if t.active {
 		return t
 	}
 	const enough = 5 // rows below the header
 	below := 0
 	for _, row := range first {
-		if t.Row(row); t.Found() {
+		t.Row(row)
+		if t.Found() {
 			for i, cell := range row {
 				t.Column(i).Named(cell)
 			}
@@ -64,7 +66,8 @@ func (t *csvTitles) lookAhead() {
 		t.Titles(nil) // no data, and no title either
 		return
 	}
-	if t.Row(t.row); t.Found() {
+	t.Row(t.row)
+	if t.Found() {
 		t.in.TrustTitles()
 		t.checkWidth()
 	}

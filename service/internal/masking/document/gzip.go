@@ -68,10 +68,7 @@ func (f file) gzip(ctx context.Context, dst io.Writer, src io.Reader) error {
 	if err := f.process(ctx, out, in); err != nil {
 		return err
 	}
-	if err := out.Close(); err != nil {
-		return err
-	}
-	return blocks.Flush()
+	return cmp.Or(out.Close(), blocks.Flush())
 }
 
 // A gunzipper reads each member of a gzip stream in turn, searching its header.
@@ -141,7 +138,8 @@ type watchedReader struct {
 
 func (w *watchedReader) Read(p []byte) (int, error) {
 	n, err := w.src.Read(p)
-	if w.size += int64(n); err != nil && err != io.EOF {
+	w.size += int64(n)
+	if err != nil && err != io.EOF {
 		w.failure = err
 	}
 	return n, err

@@ -85,7 +85,8 @@ func (p *hl7Place) pass(text []byte, separator byte) {
 // named returns the personal kind of the component with the given text. Besides the
 // listed fields, any that is a timestamp has one.
 func (p *hl7Place) named(text []byte) ident.Kinds {
-	if n := p.component + 1; p.field < len(p.segment) {
+	n := p.component + 1
+	if p.field < len(p.segment) {
 		if c := &p.segment[p.field]; c.first <= n && n <= c.last && (c.Kind != ident.Address || n != 4 && n != 6 && n != 7) {
 			return c.Named(text)
 		}

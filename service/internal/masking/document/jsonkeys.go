@@ -19,7 +19,8 @@ func (r *jsonReader) nest() column.Nest {
 		return column.Nest{} // a title
 	case r.top.row && r.table.header != nil && (r.table.header.Found() || !k.Rule.Given()):
 		c := r.table.header.Column(r.top.index)
-		if k.Title = c; c == nil || c.Given() || !k.Rule.Given() {
+		k.Title = c
+		if c == nil || c.Given() || !k.Rule.Given() {
 			k.Rule = c
 		}
 	}
@@ -111,7 +112,10 @@ func (r *jsonReader) lookAhead() {
 	}
 	if !r.top.header {
 		t.header.Row(row)
-	} else if t.header.Titles(row); t.hadRows && r.plan.Active() {
+		return
+	}
+	t.header.Titles(row)
+	if t.hadRows && r.plan.Active() {
 		r.in.Job().NotInspected(rowsBeforeTitles)
 	}
 }

@@ -67,7 +67,8 @@ func (f file) readMail(ctx context.Context, in *stream.Stream) {
 		if r.recent = append(r.recent, line...); len(r.recent) > maxMailLine {
 			r.checkRecent()
 		}
-		if r.prose.Take(len(line)); inHeader && isBlank {
+		r.prose.Take(len(line))
+		if inHeader && isBlank {
 			inHeader, header = r.endHeader(ctx, header), header[:0]
 		}
 	}

@@ -167,7 +167,8 @@ func (r *sqlReader) learn(word []byte) {
 	if r.verb == "create" && r.depth == 1 && r.column < len(r.columns) {
 		r.columns[r.column].declare(string(lower), string(r.last))
 	}
-	if r.last = append(r.last[:0], lower...); r.plan.Active() && !isComparison(string(lower)) {
+	r.last = append(r.last[:0], lower...)
+	if r.plan.Active() && !isComparison(string(lower)) {
 		r.subject = lower
 	}
 	switch {
@@ -184,7 +185,8 @@ func (r *sqlReader) learn(word []byte) {
 	case r.depth == 0 && string(r.last) == "overriding", r.overriding && string(r.last) != "values":
 		r.overriding = true
 	case r.depth == 0 && isValues:
-		if r.inRows = true; !r.listed {
+		r.inRows = true
+		if !r.listed {
 			r.columns = r.tables[r.table]
 		}
 	case r.depth == 0 && !r.listed && string(r.last) != "from":
@@ -240,7 +242,8 @@ func (r *sqlReader) readCopied() {
 		if index == 0 && bytes.HasPrefix(rest, []byte(`\.`)) && (len(rest) == 2 || rest[2] <= ' ') {
 			return
 		}
-		if r.value.Named = 0; index < len(r.columns) {
+		r.value.Named = 0
+		if index < len(r.columns) {
 			r.value.Named = r.columns[index].Role.Kinds
 		}
 		if c := r.columnAt(index); endsCopied[rest[0]] || !takeCopied(in, c) {
@@ -248,7 +251,8 @@ func (r *sqlReader) readCopied() {
 			r.endLiteral(c)
 		}
 		if rest = in.Peek(1); len(rest) > 0 {
-			if index++; rest[0] != '\t' {
+			index++
+			if rest[0] != '\t' {
 				index = 0
 			}
 			in.Skip(1)

@@ -151,7 +151,8 @@ func (c *zipCopy) maskPath(own string) (masked string, err error) {
 	start := 0
 	for name := range strings.SplitSeq(own, "/") {
 		upTo := own[:start+len(name)]
-		if start += len(name) + 1; c.names[upTo] == "" {
+		start += len(name) + 1
+		if c.names[upTo] == "" {
 			now, found, err := c.job.MaskName(within(c.job.SafePath(upTo), "name"), []byte(name))
 			if err != nil {
 				return "", err

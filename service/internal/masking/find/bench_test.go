@@ -68,7 +68,8 @@ func BenchmarkEngineAgainstRegexp(b *testing.B) {
 			theirs = max(theirs, speed(text, 1, func() { want = maskWithRegexp(text) }))
 			ours = max(ours, speed(text, 3, func() { maskWithEngine(b, io.Discard, text) }))
 		}
-		if maskWithEngine(b, &got, text); !bytes.Equal(got.Bytes(), want) {
+		maskWithEngine(b, &got, text)
+		if !bytes.Equal(got.Bytes(), want) {
 			b.Fatal("the two maskers disagree")
 		}
 	}

@@ -84,7 +84,8 @@ func (s *scanner) standsAlone(n *number, claim claim) bool {
 	after, ahead := c.after, *s
 	ahead.floor, ahead.trusting = end, true
 	for i := range after {
-		if c.after = after[:i]; c.swallows() {
+		c.after = after[:i]
+		if c.swallows() {
 			if i == 0 {
 				return false // the fault is on the left
 			}
@@ -211,7 +212,8 @@ func (c *context) inRow() bool {
 	}
 	shortest, enough := 1, 2
 	if c.inOwn() {
-		if shortest = 4; c.why == byLayout {
+		shortest = 4
+		if c.why == byLayout {
 			enough = 1
 		}
 	}

@@ -25,7 +25,8 @@ func nationalPhone(digits []byte) ([]byte, bool) {
 	}
 	local := digits
 	if len(digits) >= 10 {
-		if local = digits[2:]; !bytes.Contains([]byte(areaCodes[digits[0]-'0']), digits[1:2]) {
+		local = digits[2:]
+		if !bytes.Contains([]byte(areaCodes[digits[0]-'0']), digits[1:2]) {
 			return digits, false
 		}
 	}

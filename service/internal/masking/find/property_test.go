@@ -28,7 +28,8 @@ func masked(text []byte, matches []Match, pick int) []byte {
 	return []byte(replace(string(text), matches, func(m Match) string {
 		name := strings.ToUpper(string(m.Kind))
 		styles := []string{"[" + name + "]", "[" + name + ":abcdefghijklmnop]", "[pat_abcdefghijklmnop]"}
-		if v := string(m.value[:]); m.valid() && m.Kind == api.KindCPF {
+		v := string(m.value[:])
+		if m.valid() && m.Kind == api.KindCPF {
 			styles[2] = "***." + v[3:6] + "." + v[6:9] + "-**"
 		} else if m.valid() && m.Kind == api.KindCNS {
 			styles[2] = PartialCNSPrefix + v[11:15]

@@ -20,7 +20,8 @@ func (m *Match) AppendAs(dst, text, other []byte) []byte {
 		}
 		dst = append(dst, rest[:max(1, size)]...)
 		if size > 0 && done < len(own) && digit == own[done] {
-			if last := &dst[len(dst)-1]; size == 1 {
+			last := &dst[len(dst)-1]
+			if size == 1 {
 				*last = other[done]
 			} else {
 				*last += other[done] - digit // full-width digits are in order too

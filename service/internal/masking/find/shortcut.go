@@ -61,9 +61,10 @@ func (f *Finder) shortField(dst []Match, value []byte, named ident.Kinds) ([]Mat
 	var marks ident.Mark
 	n := 0
 	for _, c := range value {
-		if digits[n&31] = c; isDigit(c) {
+		digits[n&31], marks = c, marks|asciiMarks[c] // the mask spares a bounds check
+		if isDigit(c) {
 			n++
-		} else if marks |= asciiMarks[c]; asciiMarks[c] == 0 {
+		} else if asciiMarks[c] == 0 {
 			return dst, false
 		}
 	}

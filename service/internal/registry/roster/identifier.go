@@ -64,7 +64,8 @@ func setIdentifiers(row *Row, cell string, kinds ident.Kinds) (reject string) {
 		if value = trim(value); value != "" {
 			reject = cmp.Or(reject, setIdentifier(&one, value, kinds))
 		}
-		if row.Patient.CPF = one.CPF; row.Patient.CNS == "" {
+		row.Patient.CPF = one.CPF
+		if row.Patient.CNS == "" {
 			row.Patient.CNS = one.CNS
 		} else if one.CNS != "" {
 			row.MoreCNS = append(row.MoreCNS, one.CNS)

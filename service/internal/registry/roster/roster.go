@@ -165,10 +165,11 @@ func (s *sheet) each(chosen choice, yield func(Row) bool) error {
 				return nil
 			}
 		}
-		if rows, orders = rows[:0], orders[:0]; isEOF(err) {
+		if isEOF(err) {
 			return nil
 		} else if err != nil {
 			return err
 		}
+		rows, orders = rows[:0], orders[:0]
 	}
 }

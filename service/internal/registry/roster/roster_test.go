@@ -24,7 +24,8 @@ func read(src io.Reader, columns string) (rows []string, err error) {
 		if err != nil {
 			return rows, err
 		}
-		if p := row.Patient; row.Reject == "" {
+		p := row.Patient
+		if row.Reject == "" {
 			rows = append(rows, fmt.Sprintf("%d|%s|%s|%s|%s", row.Line, p.Name, p.BirthDate, p.CPF, p.CNS))
 		} else {
 			rows = append(rows, fmt.Sprintf("%d!%s", row.Line, row.Reject))

@@ -124,7 +124,8 @@ func (p *Plan) At(position int, title []byte, left *Column, quote bool) *Column 
 	if g := p.find(byPosition); g != nil {
 		c.given = g
 	}
-	if c.fresh = true; !quote && !c.Known || c.title == "" {
+	c.fresh = true
+	if !quote && !c.Known || c.title == "" {
 		c.title, c.Known = byPosition, true
 	}
 	if c.Nearby && left != nil && left.Kind == ident.Address {
@@ -167,7 +168,8 @@ func (c *Column) Match() {
 // meet reports on a column, once it has a value.
 func (c *Column) meet() {
 	p := c.plan
-	switch c.fresh = false; {
+	c.fresh = false
+	switch {
 	case c.Rule() == Keep:
 		p.Kept = appendNew(p.Kept, c.title)
 	case c.Rule() == Search && !c.Given() && c.Kind&^p.wanted != 0 && (c.Kind != ident.Date || c.Birth):

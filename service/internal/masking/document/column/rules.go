@@ -47,7 +47,6 @@ type Notes struct {
 // A given is one TITLE=RULE.
 type given struct {
 	title, folded string
-	position      int // from 1, if the title is like #3
 	rule          Rule
 	matched       bool
 }
@@ -62,15 +61,14 @@ func Parse(options []string, wanted ident.Kinds) (*Rules, error) {
 			return nil, api.Invalidf("column", "write TITLE=RULE, where the rule is search, keep, blank, year or pseudonym")
 		}
 		g := &given{title: title, folded: fold(title), rule: Rule(rule)}
-		if digits, ok := strings.CutPrefix(title, "#"); ok {
-			if g.position, _ = strconv.Atoi(digits); g.position > 0 {
-				g.folded = title
-			}
+		if position, _ := strconv.Atoi(title[1:]); title[0] == '#' && position > 0 {
+			g.folded = title
 		}
 		if slices.ContainsFunc(r.given, func(other *given) bool { return other.folded == g.folded && other.rule != g.rule }) {
 			return nil, api.Invalidf("column", "one title has two rules; give it one")
 		}
-		if r.given = append(r.given, g); title == "*" {
+		r.given = append(r.given, g)
+		if title == "*" {
 			r.others = g
 		}
 	}

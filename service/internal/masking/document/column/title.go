@@ -57,7 +57,8 @@ func ReadTitle(text string) Title {
 	var says, owner ident.Sense // the first of a person and a thing owns the value
 	for _, word := range words {
 		for _, s := range sensesOf(word) {
-			if says |= s; owner == 0 {
+			says |= s
+			if owner == 0 {
 				owner = s & (person | thing)
 			}
 		}

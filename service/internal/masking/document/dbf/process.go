@@ -85,7 +85,8 @@ func (m *masker) planFields() error {
 		case rule == column.Pseudonym && (!f.isText() || f.end-f.start < shortestPseudonym), rule == column.Year && (!f.isText() || f.end-f.start < 4):
 			return api.Errorf(api.CodeUnreadable, "the DBF field %s is too narrow for its rule; blank it, or export the table as CSV", m.job.SafeName(f.Name))
 		case f.isText() && (rule == column.Pseudonym || rule == column.Search && m.job.Keyed && left.Role.Kinds&m.job.Searcher.Finder.Kinds() != 0):
-			if descriptor := m.header[block*(i+1):]; f.kind != 'C' {
+			if f.kind != 'C' {
+				descriptor := m.header[block*(i+1):]
 				f.kind, descriptor[11], descriptor[17] = 'C', 'C', 0
 			}
 		}
@@ -129,7 +130,8 @@ func (m *masker) maskField(i int) error {
 // the room of what it replaces.
 func (m *masker) replace(f Field, text []byte, findings []decode.Finding) ([]byte, error) {
 	width, source := f.end-f.start, text
-	if raw := m.record[f.start:f.end]; f.kind == 'C' && m.codePage != nil { // what stays keeps its code page
+	if f.kind == 'C' && m.codePage != nil { // what stays keeps its code page
+		raw := m.record[f.start:f.end]
 		source = raw[bytes.Index(m.recode(raw), text):][:len(text)]
 	}
 	edits, err := m.editor.Mask(findings, m.job.Placeholder)

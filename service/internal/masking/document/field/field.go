@@ -141,10 +141,8 @@ var placeholder = lazy.Regexp(`\[((CPF|CNS|CNPJ|PIS|PHONE|EMAIL|NAME|DATE|ADDRES
 // IsMasked reports whether a value is a placeholder. It must count as the number
 // that it was, or a masked file would be read another way than its original.
 func IsMasked(value []byte) bool {
-	return len(value) > 0 && (value[0] == '[' || value[0] == '*') && isPlaceholder(value)
+	return len(value) > 0 && (value[0] == '[' || value[0] == '*') && len(placeholder().Find(value)) == len(value)
 }
-
-func isPlaceholder(value []byte) bool { return len(placeholder().Find(value)) == len(value) }
 
 // Digits counts the digits in text.
 func Digits(text []byte) (digits int) {

@@ -248,18 +248,21 @@ func weigh(records []*record, c column) column {
 			continue
 		}
 		holds := ident.Holds(c.kind, value)
-		if c.filled++; holds {
+		c.filled++
+		if holds {
 			c.passed++
 		}
 		if len(seen) < maxSample && !seen[string(value)] {
-			if seen[string(value)] = true; holds {
+			seen[string(value)] = true
+			if holds {
 				c.different++
 			}
 		}
 	}
 	// The log of how much likelier the passes are at their own rate than by chance.
 	if good, n, p := float64(c.different), float64(len(seen)), chance[c.kind]; good > n*p {
-		if c.evidence = good * math.Log(good/n/p); good < n {
+		c.evidence = good * math.Log(good/n/p)
+		if good < n {
 			c.evidence += (n - good) * math.Log((1-good/n)/(1-p))
 		}
 	}

@@ -102,7 +102,8 @@ func Read(in *stream.Stream) {
 			prose.Take(f.start - at)
 			prose.End()
 			value.Named, value.Spell, at = f.kind, prose.Spell, f.end
-			if value.Take(f.kind.Length()); f.end-f.start > f.kind.Length() {
+			value.Take(f.kind.Length())
+			if f.end-f.start > f.kind.Length() {
 				blankOut(in, value, f)
 			} else {
 				value.End()

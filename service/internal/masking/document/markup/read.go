@@ -214,7 +214,8 @@ func (r *reader) endAttr() {
 // titleOfAttribute returns what may make an attribute's value personal. In HTML, name
 // is that of a field.
 func (r *reader) titleOfAttribute(name []byte, key *column.Column) *column.Column {
-	if r.attrValue.Ignore = 0; bytes.HasPrefix(name, []byte("xmlns")) || bytes.HasSuffix(name, []byte("chemaLocation")) || isStyle(name) {
+	r.attrValue.Ignore = 0
+	if bytes.HasPrefix(name, []byte("xmlns")) || bytes.HasSuffix(name, []byte("chemaLocation")) || isStyle(name) {
 		r.attrValue.Ignore = ident.Personal
 	}
 	switch {

@@ -62,7 +62,8 @@ func (r *reader) nameText() {
 		} else if len(r.label) <= field.MaxLabel && field.Plausible(text) {
 			r.value.Named |= r.names.Label(r.label)
 		}
-		if r.value.Named |= r.top.owner.Title.Named(text); bytes.HasSuffix(r.label, []byte(":")) && len(text) <= field.MaxName {
+		r.value.Named |= r.top.owner.Title.Named(text)
+		if bytes.HasSuffix(r.label, []byte(":")) && len(text) <= field.MaxName {
 			r.value.Named |= r.plan.Look(r.label).Named(text) & ident.Name // the others may have words around them
 		}
 		r.label = append(r.label[:0], text[:min(len(text), field.MaxLabel+1)]...)

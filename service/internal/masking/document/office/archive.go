@@ -152,7 +152,8 @@ type links []link
 func (a *archive) links(ctx context.Context, part string) (list links, err error) {
 	folder := path.Dir(part)
 	err = a.each(ctx, linksPart(part), func(w *walker, attrs map[string]string) {
-		if target := attrs["Target"]; w.element() == "Relationship" {
+		if w.element() == "Relationship" {
+			target := attrs["Target"]
 			if !strings.HasPrefix(target, "/") {
 				target = path.Join(folder, target)
 			}

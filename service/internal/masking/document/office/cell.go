@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/sigilo.git/service/internal/ident/calendar"
+	"example.com/sigilo.git/service/internal/masking/document/field"
 	"example.com/sigilo.git/service/internal/masking/document/markup"
 )
 
@@ -158,11 +159,4 @@ func spellOut(number []byte) []byte {
 	return digits
 }
 
-func isDigits(text []byte) bool {
-	for _, b := range text {
-		if b < '0' || b > '9' {
-			return false
-		}
-	}
-	return true
-}
+func isDigits(text []byte) bool { return field.Digits(text) == len(text) }

@@ -41,7 +41,8 @@ func (f *formula) add(token markup.Token) {
 		}
 		f.value.Add(text[:n], start, start+int64(n))
 		opened := f.quote == 0 && (text[n] == '"' || text[n] == '\'')
-		if f.end(); opened {
+		f.end()
+		if opened {
 			f.quote = text[n]
 		}
 		text, start = text[n+1:], start+int64(n)+1
@@ -54,7 +55,8 @@ func (f *formula) end() {
 	if field.Plausible(f.value.Text()) {
 		f.value.Named = f.named
 	}
-	if f.value.Ignore = 0; f.quote == 0 { // 1/12 is no date
+	f.value.Ignore = 0
+	if f.quote == 0 { // 1/12 is no date
 		f.value.Ignore = ident.Date | ident.Address
 	}
 	if text := f.value.Text(); isPattern(text) && (f.job.Plan.Wanted() == 0 || f.quote == 0 && !bytes.Contains(text, []byte("!")) || bytes.Contains(text, []byte("000"))) {

@@ -258,7 +258,8 @@ func (p *part) closeInTable(name string) {
 	if len(p.tables) == 0 {
 		return
 	}
-	switch g := p.tables[len(p.tables)-1]; name {
+	g := p.tables[len(p.tables)-1]
+	switch name {
 	case "tc":
 		p.endText(g.columns.Cell(g.column, bytes.TrimSpace(p.shown.Text())))
 		g.column, g.span = g.column+max(1, g.span), 0

@@ -118,7 +118,8 @@ func (f *file) processPart(ctx context.Context, a *archive, entry *zip.File, def
 		p := newPart(f, in)
 		p.sheet, p.fields = cmp.Or(sheet, shown), f.fields[name]
 		in.Part = func() string { return p.locate(shown) }
-		if p.dead = f.unlinked[name]; isSheet {
+		p.dead = f.unlinked[name]
+		if isSheet {
 			p.titles = f.readTitles(ctx, name)
 		}
 		p.read()
@@ -175,10 +176,7 @@ func (f *file) write(dst io.Writer, a *archive, masked map[*zip.File]*zipfile.Pa
 			return err
 		}
 	}
-	if err := out.Close(); err != nil {
-		return err
-	}
-	return buffer.Flush()
+	return cmp.Or(out.Close(), buffer.Flush())
 }
 
 // standIn spells a match in the name of a sheet, range or part, where brackets

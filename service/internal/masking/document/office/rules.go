@@ -40,7 +40,8 @@ func (f *file) readTitles(ctx context.Context, sheet string) *sheetTitles {
 		t.first, first = append(t.first, row), append(first, row.texts())
 	}
 	plan.Start()
-	if t.Header = table.NewHeader(plan, first); plan.Active() {
+	t.Header = table.NewHeader(plan, first)
+	if plan.Active() {
 		return t
 	}
 	t.stop()
@@ -83,7 +84,8 @@ func (t *sheetTitles) close(plan *column.Plan) {
 	if t == nil {
 		return
 	}
-	if t.stop(); !t.Found() && t.row > 0 {
+	t.stop()
+	if !t.Found() && t.row > 0 {
 		plan.Untitled()
 	}
 }
@@ -91,7 +93,8 @@ func (t *sheetTitles) close(plan *column.Plan) {
 // startCell is called at the end of a cell's start tag. If a rule takes the place of
 // the search, it reads the rest of the cell.
 func (p *part) startCell(tagEnd markup.Token) {
-	if p.under = nil; p.titles == nil {
+	p.under = nil
+	if p.titles == nil {
 		return
 	}
 	if p.under = p.titles.Column(p.cell.column); p.under.Rule() == column.Search {
@@ -102,7 +105,8 @@ func (p *part) startCell(tagEnd markup.Token) {
 	end, hasFormula := tagEnd.End, false
 	for c.inside {
 		token := p.next()
-		switch c.follow(p.walker, token); {
+		c.follow(p.walker, token)
+		switch {
 		case token.Kind == markup.EOF:
 			return
 		case token.Kind == markup.Text && p.inString():

@@ -45,7 +45,8 @@ func (p *part) closeCell() {
 		named |= ident.CPF
 	}
 	if iso, ok := c.date(); ok && p.job.Plan.Wanted()&ident.Date != 0 {
-		if text, named = iso, ident.Date; len(p.byColumn) < maxByColumn {
+		text, named = iso, ident.Date
+		if len(p.byColumn) < maxByColumn {
 			p.byColumn[string(c.value)] |= named
 		}
 	}
@@ -60,7 +61,8 @@ func (p *part) closeCell() {
 		return
 	}
 	if shared.kept || shared.named != 0 {
-		if p.in.Fail(p.book.spend(text)); p.in.Err() != nil {
+		p.in.Fail(p.book.spend(text))
+		if p.in.Err() != nil {
 			return
 		}
 	}

@@ -43,7 +43,8 @@ func (w *walker) next() markup.Token {
 		if len(w.attrValue) == 0 {
 			w.attrStart = token.Start
 		}
-		if w.attrEnd = token.End; len(w.attrValue) < 1024 {
+		w.attrEnd = token.End
+		if len(w.attrValue) < 1024 {
 			w.attrValue = append(w.attrValue, token.Text...)
 		}
 	default:

@@ -75,7 +75,8 @@ func openWorkbook(ctx context.Context, a *archive) (*Workbook, error) {
 	}
 	b := &Workbook{archive: a, stringsPart: links.target("sharedStrings")}
 	err = a.each(ctx, a.main, func(w *walker, attrs map[string]string) {
-		switch state := attrs["state"]; {
+		state := attrs["state"]
+		switch {
 		case w.element() == "workbookPr" && w.above(1) == "workbook":
 			b.Date1904 = attrs["date1904"] == "1" || attrs["date1904"] == "true"
 		case w.element() == "sheet" && w.above(1) == "sheets":
@@ -98,7 +99,8 @@ func openWorkbook(ctx context.Context, a *archive) (*Workbook, error) {
 func (b *Workbook) readFormats(ctx context.Context, part string) error {
 	codes, unquote := map[string]string{}, strings.NewReplacer(`\`, "", `"`, "")
 	return b.archive.each(ctx, part, func(w *walker, attrs map[string]string) {
-		switch id := attrs["numFmtId"]; w.above(1) {
+		id := attrs["numFmtId"]
+		switch w.above(1) {
 		case "numFmts":
 			codes[id], _, _ = strings.Cut(unquote.Replace(attrs["formatCode"]), ";")
 		case "cellXfs":

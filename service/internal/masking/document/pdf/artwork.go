@@ -270,7 +270,8 @@ func (s *surveyor) addText(text object.Value, p pen) {
 				s.unmappedCodes[code] = true
 			}
 		}
-		switch size := len(codes); {
+		size := len(codes)
+		switch {
 		case p.asPaint:
 			s.outlines += size
 		case p.invisible || p.transparent:

@@ -113,7 +113,8 @@ func (c *canvas) paintOut(glyphs []*glyph) {
 		if g.angle%90 != 0 { // in steps, for one upright box would cover the lines around
 			area = glyphs[max(0, i-1)].area()
 		}
-		if area = area.union(g.area()); g.angle%90 != 0 || i == len(glyphs)-1 {
+		area = area.union(g.area())
+		if g.angle%90 != 0 || i == len(glyphs)-1 {
 			draw.Draw(c.RGBA, c.pixels(area), grey, image.Point{}, draw.Src)
 		}
 	}

@@ -49,11 +49,8 @@ func FirstLine(text []byte) []byte {
 // Lines yields each [FirstLine] of text in turn.
 func Lines(text []byte) iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
-		for len(text) > 0 {
-			line := FirstLine(text)
-			if text = text[len(line):]; !yield(line) {
-				return
-			}
+		for line := FirstLine(text); len(line) > 0 && yield(line); line = FirstLine(text) {
+			text = text[len(line):]
 		}
 	}
 }

@@ -95,7 +95,8 @@ func (c *crosscheck) search(s *Stream, to, end int64) {
 		inEscape := c.borders['\\'] && bytes.Contains(text[max(0, f.Start-len(`\u000`)):f.Start], []byte(`\u`))
 		return inEscape || c.borders.Span(number) < len(number)
 	})
-	if c.done = to; len(c.findings) > 0 {
+	c.done = to
+	if len(c.findings) > 0 {
 		c.value.source.Add(len(text), int(start), int(end))
 		c.value.record(c.findings)
 		c.value.reset()

@@ -33,7 +33,8 @@ func (j *Job) Apply(c *column.Column, value []byte, firstDay string) (change Cha
 		} else if !ok {
 			year, status = "[DATE]", api.StatusSuspect
 		}
-		if change.Text = []byte(year); year == string(value) {
+		change.Text = []byte(year)
+		if year == string(value) {
 			return change, false
 		}
 	case rule == column.Pseudonym && j.Pseudonym != nil:

@@ -191,7 +191,8 @@ func (s *Stream) fill(n int) {
 		if len(s.buf) > maxWindow {
 			s.Fail(api.Errorf(api.CodeTooLarge, "one cell is larger than %d MB; shorten it", maxWindow>>20))
 		}
-		if s.Fail(s.ctx.Err()); s.err == nil {
+		s.Fail(s.ctx.Err())
+		if s.err == nil {
 			s.read()
 		}
 	}

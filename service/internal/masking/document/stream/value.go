@@ -90,7 +90,8 @@ func (v *Value) End() int {
 		return 0
 	case v.searched == 0:
 		v.findings = v.in.job.search(v.findings[:0], v.text, v.Named, v.Ignore)
-		if v.record(v.findings); v.in.check != nil && isSelfContained(v.text) {
+		v.record(v.findings)
+		if v.in.check != nil && isSelfContained(v.text) {
 			v.Settle()
 		}
 	default:
@@ -167,7 +168,8 @@ func (s *Stream) Prose() {
 		}
 		v.text, v.searched = s.buf[start-s.base:], int(s.Offset()-start)
 		v.source.Add(len(v.text), int(start), int(start)+len(v.text))
-		if v.searchUpTo(v.searched + limit); v.floor > 0 {
+		v.searchUpTo(v.searched + limit)
+		if v.floor > 0 {
 			floor = start + int64(v.floor)
 		}
 		s.pos = int(start-s.base) + v.searched
@@ -208,7 +210,8 @@ func (v *Value) searchUpTo(limit int) {
 // record counts, reports and masks findings in the value's text.
 func (v *Value) record(findings []decode.Finding) {
 	in := v.in
-	if v.found += len(findings); len(findings) == 0 || in.err != nil {
+	v.found += len(findings)
+	if len(findings) == 0 || in.err != nil {
 		return
 	}
 	for i := range findings {

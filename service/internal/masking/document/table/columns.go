@@ -62,7 +62,8 @@ func (c *Columns) personal(i int, cell []byte) ident.Kinds {
 		return 0
 	}
 	c.row = append(c.row, make([][]byte, i-len(c.row))...)
-	if c.row = append(c.row, bytes.Clone(cell[:min(len(cell), field.MaxName+1)])); i == 0 {
+	c.row = append(c.row, bytes.Clone(cell[:min(len(cell), field.MaxName+1)]))
+	if i == 0 {
 		h.checkForm(cell)
 	} else if left := c.row[i-1]; isLabel(left) || h.isForm && i%2 == 1 {
 		return h.plan.Look(left).Named(cell)

@@ -131,7 +131,8 @@ func (h *Header) Row(row [][]byte) {
 	if e.filled == 0 {
 		h.isForm = false
 	}
-	if h.since++; (!h.isForm || e.known >= 3) && h.isHeader(e) {
+	h.since++
+	if (!h.isForm || e.known >= 3) && h.isHeader(e) {
 		h.set(row, e.known > 0)
 		h.isTitle, h.isGuess = e.known > 0 || h.row == h.plain, e.given == 0 && e.known < 2
 	} else if h.plan.Wanted() != 0 {

@@ -110,7 +110,8 @@ func AppendRow(row [][]byte, text []byte, separator byte, atEOF bool) ([][]byte,
 	for {
 		n := cellLength(text, separator, atEOF)
 		cell, _ := Trim(text[:n])
-		if row = append(row, cell); n == len(text) || text[n] != separator {
+		row = append(row, cell)
+		if n == len(text) || text[n] != separator {
 			return row, n < len(text) || atEOF
 		}
 		text = text[n+1:]

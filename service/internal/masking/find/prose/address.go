@@ -118,7 +118,8 @@ func (r *reader) streetNamePoints(i, name, next int) int {
 
 // street reads a street word and the street's name, and says where that starts.
 func (r *reader) street(i int) (name, next int) {
-	if name = i + 1; r.at(i).isAbbreviation() {
+	name = i + 1
+	if r.at(i).isAbbreviation() {
 		name = r.afterDot(name)
 	}
 	if g := r.at(name).gap; g == wide || g == paragraph {

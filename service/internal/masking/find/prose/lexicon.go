@@ -128,7 +128,8 @@ func (l *lexicon) addList(list string, inflected map[string]tag) {
 			continue
 		}
 		for text := range strings.FieldsSeq(line) {
-			if l.add(text, tags); tags&ordinary != 0 && tags&(grammar|abbreviation|drug) == 0 && !strings.ContainsAny(text, "-=") {
+			l.add(text, tags)
+			if tags&ordinary != 0 && tags&(grammar|abbreviation|drug) == 0 && !strings.ContainsAny(text, "-=") {
 				for form := range forms(text, tags) {
 					inflected[form] |= tags & (ordinary | verb | clinical | trait)
 				}

@@ -67,7 +67,8 @@ type scores map[api.Kind]score
 func (all scores) add(labels, found []span) {
 	for _, l := range labels {
 		s := all[l.kind]
-		if s.labelled++; slices.Contains(found, l) {
+		s.labelled++
+		if slices.Contains(found, l) {
 			s.right++
 		}
 		all[l.kind] = s
@@ -118,7 +119,8 @@ func scoreNotes(t *testing.T, pattern string, floors ...float64) {
 	}
 	for i, kind := range scoredKinds {
 		s, floor := total[kind], floors[i]
-		if t.Logf("all, %s: %v", kind, s); s.labelled == 0 || s.f1() < floor {
+		t.Logf("all, %s: %v", kind, s)
+		if s.labelled == 0 || s.f1() < floor {
 			t.Errorf("%s: want an F1 of at least %.2f", kind, floor)
 		}
 	}

@@ -35,7 +35,8 @@ func (r *reader) parts(i int) tail {
 		if inBrackets = inBrackets || r.at(i).is("("); inBrackets && r.at(end).is(")") {
 			end, inBrackets = end+1, false
 		}
-		if i = end; kind != doubtfulPart && !inBrackets {
+		i = end
+		if kind != doubtfulPart && !inBrackets {
 			rest = tail{end, rest.numbered || kind == numberPart, rest.located || kind == locatingPart}
 		}
 	}

@@ -15,14 +15,16 @@ func (r *reader) readRun(i int, lead lead) run {
 	n := run{first: i, lead: lead}
 	for at := i; at >= i && n.words+n.initials < maxNameWords; at = r.nextInRun(n) {
 		t := r.at(at)
-		if n.next = at + 1; t.isLetter() || t.is("jr", "ap") {
+		n.next = at + 1
+		if t.isLetter() || t.is("jr", "ap") {
 			n.next = r.afterDot(n.next)
 		}
 		if t.isLetter() {
 			n.initials++
 			continue
 		}
-		if n.words++; n.shape == 0 || r.at(at-1).is(",") {
+		n.words++
+		if n.shape == 0 || r.at(at-1).is(",") {
 			n.shape = t.shape
 		}
 	}

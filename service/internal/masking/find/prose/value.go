@@ -119,7 +119,8 @@ func (d date) appendTo(dst []byte) []byte {
 	} else { // a year of two digits stays so, since its century is not sure
 		dst = fmt.Appendf(dst, "%0*d", d.yearDigits, d.year)
 	}
-	if dst = fmt.Appendf(dst, "-%02d", d.month); d.day > 0 {
+	dst = fmt.Appendf(dst, "-%02d", d.month)
+	if d.day > 0 {
 		dst = fmt.Appendf(dst, "-%02d", d.day)
 	}
 	return dst

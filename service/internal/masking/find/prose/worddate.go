@@ -74,7 +74,8 @@ func (r *reader) afterDateLink(i int) int {
 
 func (r *reader) day(i int) (day, next int) {
 	if t := r.at(i); t.isDay() {
-		if next = i + 1; t.value == 1 {
+		next = i + 1
+		if t.value == 1 {
 			next = r.skip(r.skip(next, ordinal), "o")
 		}
 		return t.value, next

@@ -90,7 +90,8 @@ func (f *File) define(d definition) {
 func (f *File) readBody(p *Parser) (definitions []definition) {
 	ends, expectedEnds := 0, 1
 	for p.More() {
-		if p.fail(f.ctx.Err()); max(len(definitions), len(f.Objects)) > maxObjects {
+		p.fail(f.ctx.Err())
+		if max(len(definitions), len(f.Objects)) > maxObjects {
 			p.fail(TooLarge(maxObjects, "objects"))
 		}
 		next := p.Next()
@@ -133,7 +134,8 @@ func readObject(p *Parser) Value {
 	start := p.pos
 	if length, ok := dict["Length"].(float64); ok && length >= 0 && length <= float64(len(p.data)-start) {
 		p.pos += int(length)
-		if p.while(isSpace); p.take("endstream") {
+		p.while(isSpace)
+		if p.take("endstream") {
 			return &Stream{dict, p.data[start : start+int(length)]}
 		}
 	}
@@ -165,7 +167,8 @@ func (f *File) readObjectStream(file *Parser, stream *Stream) error {
 	p := &Parser{data: data[int(first):], ref: f.ref, values: file.values, Comments: file.Comments}
 	for index.More() && p.Err == nil {
 		number, offset, end := As[float64](index.Next()), As[float64](index.Next()), p.pos
-		if p.More(); offset < float64(end) || offset > float64(p.pos) { // each must follow the last
+		p.More()
+		if offset < float64(end) || offset > float64(p.pos) { // each must follow the last
 			return Damaged()
 		}
 		f.define(definition{f.ref(int(number)).(*Ref), direct(p.Next())})

@@ -223,7 +223,8 @@ func (p *Parser) while(accept func(byte) bool) []byte {
 // until returns what comes before end, and passes over both.
 func (p *Parser) until(end string) []byte {
 	before, after, found := bytes.Cut(p.data[p.pos:], []byte(end))
-	if p.pos = len(p.data) - len(after); !found {
+	p.pos = len(p.data) - len(after)
+	if !found {
 		p.fail(Damaged())
 	}
 	return before
