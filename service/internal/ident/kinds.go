@@ -1,6 +1,6 @@
 // Package ident knows Brazilian identifiers one value at a time: their check
 // digits, how a spreadsheet damages them, the names that they go by, and how to
-// make synthetic ones.
+// make synthetic ones. It also has the words of columns' titles.
 //
 // It does not search text, and knows nothing of files, HTTP or SQL.
 package ident

@@ -1,7 +1,7 @@
 // Package document finds the values in a file, whatever its format, and writes
 // the file again around their placeholders. It tells the format from the content,
-// and refuses what it cannot read. What an identifier is, and what takes its
-// place, is not its business.
+// and refuses what it cannot read. It says which kinds a value's title or key names.
+// The search is package find's, and the caller spells the placeholders.
 package document
 
 import (
@@ -99,7 +99,8 @@ func (f file) read(ctx context.Context, in *stream.Stream) {
 
 	guesses := f.format == "" || f.format == api.FormatAuto
 	if guesses && isMail(head) {
-		if refuseColumnless(in); in.Err() == nil {
+		refuseColumnless(in)
+		if in.Err() == nil {
 			f.readMail(ctx, in)
 		}
 		return

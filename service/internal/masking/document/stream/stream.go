@@ -1,6 +1,7 @@
-// Package stream is what every format is read through: a window that moves over
+// Package stream is what every text format is read through: a window that moves over
 // the input, and passes every byte on to the output except where a finding was
 // replaced. A format says only where its values are. Nothing here knows a syntax.
+// A [Job] holds what is asked of a file and what was found, in PDF and DBF too.
 //
 // The window fills in whole blocks, so no result depends on how the input
 // arrives.

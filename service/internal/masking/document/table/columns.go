@@ -1,6 +1,6 @@
 // Package table knows what tables have in common, whether in CSV, a workbook or
-// a document: where the cells of a text are, and which columns are named for an
-// identifier. It reads no input and finds no identifiers.
+// a document: where the cells of a text are, which row has the titles, and so which
+// column each cell is in. It reads no input and finds no identifiers.
 package table
 
 import (

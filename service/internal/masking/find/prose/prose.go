@@ -5,7 +5,7 @@
 // in name.go, date.go and address.go then judge one token at a time, and see a
 // bounded distance to each side of it. They never see past a placeholder.
 //
-// The package knows nothing of identifiers or file formats, and replaces nothing.
+// The package finds no identifiers, knows no file format, and replaces nothing.
 package prose
 
 import (
