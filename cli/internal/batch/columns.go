@@ -26,7 +26,7 @@ func (b *Batch) MatchTitles(ctx context.Context, opts *api.FindOptions) error {
 		return nil
 	}
 	opts.OptionalColumns = true
-	slices.SortStableFunc(files, func(x, y walk.Entry) int { return cmp.Compare(unlikeTable(x), unlikeTable(y)) })
+	slices.SortStableFunc(files, func(x, y walk.Entry) int { return cmp.Compare(tablesFirst(x), tablesFirst(y)) })
 	var missing []string
 	for _, e := range files {
 		report, err := b.count(ctx, e.Path, *opts)
@@ -54,8 +54,8 @@ func (b *Batch) MatchTitles(ctx context.Context, opts *api.FindOptions) error {
 	return fmt.Errorf("--column: no file has a column or key titled %s; correct the title, or give a position such as #3", strings.Join(missing, " or "))
 }
 
-// unlikeTable is 0 for the files that are worth trying first.
-func unlikeTable(e walk.Entry) int {
+// tablesFirst is 0 for the files that are worth trying first.
+func tablesFirst(e walk.Entry) int {
 	if slices.Contains([]string{".csv", ".tsv", ".xlsx", ".dbf", ".json", ".jsonl", ".sql"}, strings.ToLower(filepath.Ext(e.Path))) {
 		return 0
 	}

@@ -60,7 +60,7 @@ func safeTitle(title string) string {
 func noSuchColumn(titles []string, where string) error {
 	var quoted []string
 	for _, title := range titles[:min(len(titles), 10)] {
-		quoted = append(quoted, strconv.Quote(plain(redacted(title, api.KindAll), maxItem)))
+		quoted = append(quoted, strconv.Quote(printable(redacted(title, api.KindAll), maxItem)))
 	}
 	return api.Invalidf("column", "no column or key%s is titled %s; correct the title, or give a position such as #3", where, strings.Join(quoted, " or "))
 }

@@ -21,14 +21,14 @@ func ScanFiles(ctx context.Context, src io.Reader, opts api.ScanOptions, emit fu
 		if _, err := archive.Next(); errors.Is(err, io.EOF) {
 			return none, nil
 		} else if err != nil {
-			return none, blameArchive(err)
+			return none, explainTarError(err)
 		}
 		report, err := Scan(ctx, archive, opts, func(f api.Finding) error { return emit(api.FileScan{File: file, Finding: &f}) })
 		end := api.FileScan{File: file, Report: &report}
 		if problem, ok := errors.AsType[*api.Error](err); ok && (problem.Code == api.CodeUnreadable || problem.Code == api.CodeTooLarge) {
 			end = api.FileScan{File: file, Error: &api.Error{Code: problem.Code, Detail: problem.Detail, Layer: "service"}}
 		} else if err != nil {
-			return none, blameArchive(err)
+			return none, explainTarError(err)
 		}
 		if err := emit(end); err != nil {
 			return none, err
@@ -36,7 +36,7 @@ func ScanFiles(ctx context.Context, src io.Reader, opts api.ScanOptions, emit fu
 	}
 }
 
-func blameArchive(err error) error {
+func explainTarError(err error) error {
 	if api.CodeOf(err) == "" && (errors.Is(err, tar.ErrHeader) || errors.Is(err, io.ErrUnexpectedEOF)) {
 		return api.Errorf(api.CodeUnreadable, "the body is not a whole tar archive; send one, or use scan for a single file")
 	}

@@ -33,8 +33,8 @@ func newReport(job *stream.Job) api.Report {
 	// Each kind is named, even where its columns are too many to be.
 	named := map[api.Kind]bool{}
 	for _, u := range notes.Unhandled {
-		u.Column = plain(safeTitle(u.Column), maxItem/4)
-		if share -= cost(u.Column) + len(`{"column":,"kind":"address"}`); share > 0 || !named[u.Kind] {
+		u.Column = printable(safeTitle(u.Column), maxItem/4)
+		if share -= jsonSize(u.Column) + len(`{"column":,"kind":"address"}`); share > 0 || !named[u.Kind] {
 			r.Unhandled, named[u.Kind] = append(r.Unhandled, u), true
 		}
 	}
@@ -47,8 +47,8 @@ func shorten(names []string, size int, redact func(string) string) (short []stri
 		if redact != nil {
 			name = redact(name)
 		}
-		name = plain(name, maxItem)
-		if size -= cost(name); size < 0 && i > 0 {
+		name = printable(name, maxItem)
+		if size -= jsonSize(name); size < 0 && i > 0 {
 			return append(short, fmt.Sprintf("and %d more", len(names)-i))
 		}
 		short = append(short, name)
@@ -56,21 +56,21 @@ func shorten(names []string, size int, redact func(string) string) (short []stri
 	return short
 }
 
-// plain cuts a name to a cost, and leaves no character that a terminal would act on.
-func plain(name string, most int) string {
+// printable cuts a name to a jsonSize, and leaves no character that a terminal would act on.
+func printable(name string, most int) string {
 	return strings.Map(func(r rune) rune {
 		if !unicode.IsPrint(r) || r > 0xFFFF {
 			r = '?'
 		}
-		if most -= cost(string(r)) - cost(""); most < 0 {
+		if most -= jsonSize(string(r)) - jsonSize(""); most < 0 {
 			return -1
 		}
 		return r
 	}, name)
 }
 
-// cost is the most that a text takes in a list, in JSON that is all ASCII.
-func cost(text string) int {
+// jsonSize is the most that a text takes in a list, in JSON that is all ASCII.
+func jsonSize(text string) int {
 	size := len(`"",`)
 	for _, r := range text {
 		size++

@@ -109,7 +109,7 @@ func (r *rowCheck) end(in *stream.Stream, cell []byte, size int, hasColumns bool
 		end = in.Offset()
 	}
 	if r.fits && hasColumns && r.start < end {
-		in.Settle(r.start, end)
+		in.Exempt(r.start, end)
 	}
 	*r = rowCheck{start: in.Offset(), continued: wraps}
 }

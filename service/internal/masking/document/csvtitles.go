@@ -102,7 +102,7 @@ func (t *csvTitles) keepsAValue() bool {
 // take is given the next cell, as it stands and trimmed. It applies the column's rule
 // or, if the cell is to be searched, names the value and returns false.
 func (t *csvTitles) take(c *column.Column, value *stream.Value, raw, cell []byte) bool {
-	if len(cell) == 0 || !c.Ruled() {
+	if len(cell) == 0 || !c.SkipsSearch() {
 		value.Named |= c.Named(cell)
 		return false
 	}
@@ -118,6 +118,6 @@ func (t *csvTitles) take(c *column.Column, value *stream.Value, raw, cell []byte
 
 func (t *csvTitles) end() {
 	if !t.Found() {
-		t.in.Job().Plan.Untitled()
+		t.in.Job().Plan.NoteUntitled()
 	}
 }

@@ -50,7 +50,7 @@ func (f file) process(ctx context.Context, dst io.Writer, src io.Reader) error {
 		return err
 	}
 	if sniff.IsPDF(head) {
-		if err := f.job.Plan.Columnless(); err != nil {
+		if err := f.job.Plan.ColumnlessError(); err != nil {
 			return err
 		}
 		return pdf.Process(ctx, f.job, dst, in)
@@ -80,7 +80,7 @@ func (f file) process(ctx context.Context, dst io.Writer, src io.Reader) error {
 func (f file) checkColumns() error {
 	plan := f.job.Plan
 	if !plan.HasColumns() {
-		return plan.Columnless()
+		return plan.ColumnlessError()
 	}
 	// The only file must have every title, which the caller checks. A count lets nothing out.
 	if title, ok := plan.Lacks(); ok && (f.nesting > 0 || f.isOneOfSeveral) && (f.job.Emit != nil || f.job.Placeholder != nil) {
@@ -127,7 +127,7 @@ func (f file) read(ctx context.Context, in *stream.Stream) {
 }
 
 // refuseColumnless ends the reading of a text that has no columns, if it must have some.
-func refuseColumnless(in *stream.Stream) { in.Fail(in.Job().Plan.Columnless()) }
+func refuseColumnless(in *stream.Stream) { in.Fail(in.Job().Plan.ColumnlessError()) }
 
 // titledTable returns the separator of a table that has a title for the plan to act on.
 func titledTable(in *stream.Stream, head []byte, whole bool) (separator byte, ok bool) {

@@ -103,7 +103,7 @@ func (g *gunzipper) Read(p []byte) (n int, err error) {
 func (g *gunzipper) readMember(p []byte) (int, error) {
 	if !g.inside {
 		if err := g.member.Reset(g.buffer); err != nil {
-			return 0, g.blame(err)
+			return 0, g.explain(err)
 		}
 		g.member.Multistream(false)
 		g.inside = true
@@ -116,11 +116,11 @@ func (g *gunzipper) readMember(p []byte) (int, error) {
 	if errors.Is(err, io.EOF) {
 		g.inside, err = false, nil
 	}
-	return n, g.blame(err)
+	return n, g.explain(err)
 }
 
-// blame tells damage to the data from a failure to fetch it.
-func (g *gunzipper) blame(err error) error {
+// explain tells damage to the data from a failure to fetch it.
+func (g *gunzipper) explain(err error) error {
 	switch {
 	case g.packed.failure != nil:
 		return g.packed.failure

@@ -44,7 +44,7 @@ func readHL7(in *stream.Stream) {
 			if rest[0] == '^' && len(value.Text()) > 0 {
 				value.Named = identifierType(in.Job(), near[:endsRepetition.Span(near)])
 				if bytes.HasPrefix(near, []byte("^^^")) && field.Digits(value.Text()) == len(value.Text()) { // it has a type of its own, whatever came before
-					value.Settle()
+					value.Exempt()
 				}
 			}
 			if text := value.Text(); len(text) > 0 {

@@ -95,7 +95,7 @@ func readJSON(in *stream.Stream) {
 // abandon gives up on a record that was cut short, so that the next starts afresh.
 func (r *jsonReader) abandon() {
 	r.stack, r.top, r.table = r.stack[:0], jsonFrame{}, jsonTable{}
-	if stray := r.plan.Look(nil); stray.Rule().Removes() { // what is under no key is one of the others
+	if stray := r.plan.Lookup(nil); stray.Rule().Removes() { // what is under no key is one of the others
 		r.top.keys.Rule = stray
 	}
 }
@@ -122,7 +122,7 @@ func (r *jsonReader) readString() {
 			r.learn(text, rest[n+1:])
 			r.value.Search(text, in.Offset())
 			if r.inTable() {
-				in.Settle(in.Offset(), in.Offset()+int64(n))
+				in.Exempt(in.Offset(), in.Offset()+int64(n))
 			}
 			in.Skip(n + 1)
 			return
@@ -214,7 +214,7 @@ func (r *jsonReader) readBare(ends *stream.ByteSet) {
 func (r *jsonReader) learn(text, after []byte) {
 	top := &r.top
 	if top.wantsKey {
-		key := r.plan.Look(text)
+		key := r.plan.Lookup(text)
 		top.key, r.value.Named = key.Role, 0
 		top.keys, top.isType = top.within.Under(key), string(text) == "resourceType"
 		return
@@ -223,7 +223,7 @@ func (r *jsonReader) learn(text, after []byte) {
 	case top.key.Tells && top.told == 0:
 		top.told = r.names.Label(text)
 	case top.key.Holds && top.told == 0 && field.Plausible(text):
-		top.told = r.toldLater(after[:min(len(after), siblingRange)])
+		top.told = r.namedLater(after[:min(len(after), siblingRange)])
 	case top.key.Attachment && sniff.IsBase64(text):
 		r.in.NoteBase64()
 	}

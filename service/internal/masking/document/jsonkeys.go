@@ -34,7 +34,7 @@ func (r *jsonReader) personal(text []byte) ident.Kinds {
 		return 0
 	}
 	if top.isType { // FHIR's Organization has a name too
-		top.within.Thing = r.plan.Look(text).Thing
+		top.within.Thing = r.plan.Lookup(text).Thing
 	}
 	if top.keys.Title == nil && !top.row {
 		return 0
@@ -45,7 +45,7 @@ func (r *jsonReader) personal(text []byte) ident.Kinds {
 // takeRuled reads the next string or bare value, if a rule takes the place of its search.
 func (r *jsonReader) takeRuled() bool {
 	in, c := r.in, r.nest().Rule
-	if r.top.wantsKey && in.Peek(1)[0] == '"' || !c.Ruled() {
+	if r.top.wantsKey && in.Peek(1)[0] == '"' || !c.SkipsSearch() {
 		return false
 	}
 	start, isString := in.Offset(), in.Peek(1)[0] == '"'

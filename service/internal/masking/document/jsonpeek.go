@@ -45,9 +45,9 @@ var (
 // siblingRange is how far past a value its "system" is looked for.
 const siblingRange = 1024
 
-// toldLater returns the kinds that a later member of the open object names.
+// namedLater returns the kinds that a later member of the open object names.
 // Keys come in any order.
-func (r *jsonReader) toldLater(after []byte) ident.Kinds {
+func (r *jsonReader) namedLater(after []byte) ident.Kinds {
 	depth, tells, isValue := 0, false, false
 	for i := 0; i < len(after) && depth >= 0; i++ {
 		switch after[i] {

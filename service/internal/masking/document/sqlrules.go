@@ -85,7 +85,7 @@ func (r *sqlReader) columnAt(i int) sqlColumn {
 		return sqlColumn{}
 	}
 	r.plan.Start()
-	r.plan.Untitled()
+	r.plan.NoteUntitled()
 	if !r.plan.NeedsColumns() {
 		r.in.Job().NotInspected("SQL rows whose columns have no titles")
 	}
@@ -113,7 +113,7 @@ func (r *sqlReader) takeRuled(first byte) bool {
 		r.refuse("values that are inserted without VALUES")
 	}
 	c := r.columnOfNext()
-	if !c.Ruled() {
+	if !c.SkipsSearch() {
 		return false
 	}
 	in, start := r.in, r.in.Offset()
@@ -191,7 +191,7 @@ func (r *sqlReader) readItem() (text []byte, quoted bool) {
 
 // takeCopied is takeRuled for a cell of COPY, where \N is NULL.
 func takeCopied(in *stream.Stream, c sqlColumn) bool {
-	if !c.Ruled() {
+	if !c.SkipsSearch() {
 		return false
 	}
 	start := in.Offset()

@@ -75,7 +75,7 @@ func (s *scanner) standsAlone(n *number, claim claim) bool {
 		return true
 	}
 	c := context{claim, n, s.before(n.start), s.text[n.start:end], s.text[end:min(len(s.text), end+reachAfter)]}
-	if !c.swallows() {
+	if !c.isPartOfMore() {
 		return true
 	}
 	if isDigit(back(c.text, 1)) && isDigit(at(c.after, 0)) && (claim.why == byLabel || claim.layout == phone) {
@@ -85,7 +85,7 @@ func (s *scanner) standsAlone(n *number, claim claim) bool {
 	ahead.floor, ahead.trusting = end, true
 	for i := range after {
 		c.after = after[:i]
-		if c.swallows() {
+		if c.isPartOfMore() {
 			if i == 0 {
 				return false // the fault is on the left
 			}
@@ -107,8 +107,8 @@ type context struct {
 	before, text, after []byte
 }
 
-// swallows reports whether the number is part of something else.
-func (c *context) swallows() bool {
+// isPartOfMore reports whether the number is part of something else.
+func (c *context) isPartOfMore() bool {
 	next := at(c.after, 0)
 	if startsWithDigit(c.after) {
 		return true

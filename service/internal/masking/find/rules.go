@@ -95,7 +95,7 @@ func (s *scanner) identify(n *number) claim {
 		}
 	}
 	for _, l := range byDigitsOrder {
-		if c := (claim{l, l.size, byDigits}); s.wants(l, n) && n.holds(l) && s.usual(l, n) && s.standsAlone(n, c) {
+		if c := (claim{l, l.size, byDigits}); s.wants(l, n) && n.holds(l) && s.looksUsual(l, n) && s.standsAlone(n, c) {
 			return c
 		}
 	}
@@ -116,7 +116,7 @@ func (s *scanner) identify(n *number) claim {
 		return c
 	}
 	// One number in ten passes for a PIS, which is why it comes last.
-	if c := (claim{pis, pis.size, byDigits}); s.wants(pis, n) && n.holds(pis) && s.usual(pis, n) && s.standsAlone(n, c) {
+	if c := (claim{pis, pis.size, byDigits}); s.wants(pis, n) && n.holds(pis) && s.looksUsual(pis, n) && s.standsAlone(n, c) {
 		return c
 	}
 	return claim{}
@@ -185,11 +185,11 @@ func (n *number) grouped(l *layout) bool {
 	return slices.ContainsFunc(l.groupings, n.cuts.below(l.size).without(bareWraps).within)
 }
 
-// usual reports whether a number with no label is written as people write this
+// looksUsual reports whether a number with no label is written as people write this
 // kind, rather than as an amount, an address or a row of a table.
-func (s *scanner) usual(l *layout, n *number) bool {
+func (s *scanner) looksUsual(l *layout, n *number) bool {
 	cuts, marks := n.cuts.below(l.size), n.marks(l.size)
-	if n.letters.below(l.size) != 0 && !n.misread(l, cuts != 0) {
+	if n.letters.below(l.size) != 0 && !n.lettersAreDigits(l, cuts != 0) {
 		return false
 	}
 	checkDash := cuts != 0 && cuts.last() >= l.size-2 && n.gaps[cuts.last()]&dash != 0 // …-25
@@ -222,10 +222,10 @@ func (s *scanner) usual(l *layout, n *number) bool {
 	return n.grouped(l) || checkDash && cuts.last() == l.size-2 && marks&^(dot|dash) == 0 // a dot out of place
 }
 
-// misread reports whether the letters in a number can be taken for digits. Those
+// lettersAreDigits reports whether the letters in a number can be taken for digits. Those
 // that begin or end ordinary codes (B, G, S, Z) need support: separators, a label,
 // or digits on both sides.
-func (n *number) misread(l *layout, supported bool) bool {
+func (n *number) lettersAreDigits(l *layout, supported bool) bool {
 	letters, digits := n.letters.below(l.size), (^n.letters).below(l.size)
 	for rest := letters; rest != 0 && !supported; rest = rest.withoutFirst() {
 		if i := rest.first(); n.digits[i] > '1' && (i < digits.first() || i > digits.last()) {
@@ -249,7 +249,7 @@ func (n *number) inOwn(l *layout) bool {
 			return false
 		}
 	}
-	return n.letters.below(l.size) == 0 || n.misread(l, true)
+	return n.letters.below(l.size) == 0 || n.lettersAreDigits(l, true)
 }
 
 // mayFollowLabel reports whether a label would make a finding of the number. It
@@ -284,7 +284,7 @@ func (s *scanner) fitsLabel(l *layout, n *number, size int) bool {
 	if n.count < size || n.marks(size)&paren != 0 {
 		return false
 	}
-	if n.letters.below(size) != 0 && (size != l.size || !n.misread(l, true)) {
+	if n.letters.below(size) != 0 && (size != l.size || !n.lettersAreDigits(l, true)) {
 		return false
 	}
 	cuts := n.cuts.below(size)

@@ -149,7 +149,7 @@ func (s *scanner) scanRegion(dst []Match, from, end, to int) []Match {
 				continue
 			}
 			if !found {
-				if size := s.reach(i, end, l); size < window && !enough(d&(1<<size-1), l&(1<<size-1)) {
+				if size := s.reach(i, end, l); size < window && !couldBeNumber(d&(1<<size-1), l&(1<<size-1)) {
 					starts &= ^uint32(0)<<(k+size) | 1<<k
 					continue
 				}
@@ -176,9 +176,9 @@ func (s *scanner) reach(i, end int, letters uint32) int {
 	return window
 }
 
-// enough reports whether these digits and letters could make a number: only one
+// couldBeNumber reports whether these digits and letters could make a number: only one
 // of full length may have letters, and the shortest has no separators.
-func enough(digits, letters uint32) bool {
+func couldBeNumber(digits, letters uint32) bool {
 	row := digits & (digits >> 1)
 	row &= row >> 2
 	row &= row >> 4 & (digits >> 8)

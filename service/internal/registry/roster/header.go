@@ -49,7 +49,7 @@ func findHeader(next func() (record, error), chosen choice) (*header, error) {
 			continue
 		}
 		seen++
-		found := gather(rec.cells, chosen)
+		found := findCandidates(rec.cells, chosen)
 		lacks, nearness := found.lacks(chosen)
 		switch {
 		case nearness == 0 || slices.ContainsFunc(rec.cells, holdsIdentifier):
@@ -57,7 +57,7 @@ func findHeader(next func() (record, error), chosen choice) (*header, error) {
 				miss = &notFound{api.Errorf(api.CodeUnreadable, "found no header with a column for the name and one for a CPF or CNS; add such a row above the patients, or give your headers in columns, as in name=Paciente,cpf=Doc"), 1}
 			}
 		case lacks == "":
-			return found.settle(rec)
+			return found.pickColumns(rec)
 		case 1+nearness > miss.nearness:
 			miss = &notFound{api.Invalidf("columns", "line %d looks like the header, but has %s", rec.line, lacks), 1 + nearness}
 		}
@@ -65,32 +65,32 @@ func findHeader(next func() (record, error), chosen choice) (*header, error) {
 	return nil, miss
 }
 
-// follow reports whether a row below the header is a header too, and if so goes
+// adoptLaterHeader reports whether a row below the header is a header too, and if so goes
 // by it: a report repeats its header, and the next table may move the columns.
-func (h *header) follow(rec record, chosen choice) (bool, error) {
+func (h *header) adoptLaterHeader(rec record, chosen choice) (bool, error) {
 	if h.isRow(rec.cells) || slices.ContainsFunc(rec.filled, holdsIdentifier) {
 		return false, nil
 	}
 	if slices.Equal(rec.filled, h.filled) && slices.Equal(rec.cells, h.cells) {
 		return true, nil
 	}
-	titled := gather(rec.filled, choice{}) // a column chosen by position fits any row
+	titled := findCandidates(rec.filled, choice{}) // a column chosen by position fits any row
 	if _, titles := titled.lacks(choice{}); titles < 2 {
 		return false, nil
 	}
-	found := gather(rec.cells, chosen)
+	found := findCandidates(rec.cells, chosen)
 	if lacks, _ := found.lacks(chosen); lacks != "" {
 		return false, nil
 	}
-	next, err := found.settle(rec)
+	next, err := found.pickColumns(rec)
 	if err == nil {
 		*h = *next
 	}
 	return true, err
 }
 
-// gather lets the chosen columns stand, and reads the titles of the rest.
-func gather(cells []string, chosen choice) (found candidates) {
+// findCandidates lets the chosen columns stand, and reads the titles of the rest.
+func findCandidates(cells []string, chosen choice) (found candidates) {
 	var taken []int
 	for r, wanted := range chosen.titles {
 		if wanted != "" {
@@ -135,8 +135,8 @@ func (found *candidates) lacks(chosen choice) (what string, nearness int) {
 	return what, nearness
 }
 
-// settle picks the one column for each role, or names those that are in doubt.
-func (found *candidates) settle(rec record) (*header, error) {
+// pickColumns picks the one column for each role, or names those that are in doubt.
+func (found *candidates) pickColumns(rec record) (*header, error) {
 	h := &header{cells: slices.Clone(rec.cells), filled: slices.Clone(rec.filled)}
 	var doubts []string
 	for r, best := range found {

@@ -144,7 +144,7 @@ func (s *sheet) each(chosen choice, yield func(Row) bool) error {
 		rec, err := s.next()
 		skip := err != nil || rec.blank()
 		if !skip {
-			skip, err = s.follow(rec, chosen)
+			skip, err = s.adoptLaterHeader(rec, chosen)
 		}
 		if !skip {
 			row, order := s.read(rec, dates)

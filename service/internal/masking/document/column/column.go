@@ -20,10 +20,10 @@ type Column struct {
 	Title
 	Role field.Role // what its title says of identifiers
 
-	plan  *Plan
-	given *given
-	title string
-	fresh bool // it has not been reported on
+	plan       *Plan
+	given      *given
+	title      string
+	unreported bool
 }
 
 // Rule returns the column's rule.
@@ -37,11 +37,11 @@ func (c *Column) Rule() Rule {
 // Given reports whether a rule names the column itself, as * does not.
 func (c *Column) Given() bool { return c != nil && c.given != nil && c.given != c.plan.others }
 
-// Ruled takes a column that has a value, and reports whether its rule takes the
+// SkipsSearch takes a column that has a value, and reports whether its rule takes the
 // place of a search.
-func (c *Column) Ruled() bool {
-	if c.Rule() != Search && c.fresh {
-		c.meet()
+func (c *Column) SkipsSearch() bool {
+	if c.Rule() != Search && c.unreported {
+		c.addToReport()
 	}
 	return c.Rule() != Search
 }
@@ -49,11 +49,11 @@ func (c *Column) Ruled() bool {
 // Named takes a value that is to be searched, and returns the personal kind that
 // it is named for, if that is wanted.
 func (c *Column) Named(value []byte) ident.Kinds {
-	if c == nil || c.Kind == 0 || !c.fresh && c.Kind&c.plan.wanted == 0 || !c.Fits(value) {
+	if c == nil || c.Kind == 0 || !c.unreported && c.Kind&c.plan.wanted == 0 || !c.Fits(value) {
 		return 0
 	}
-	if c.fresh {
-		c.meet()
+	if c.unreported {
+		c.addToReport()
 	}
 	return c.Kind & c.plan.wanted
 }

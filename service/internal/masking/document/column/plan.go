@@ -57,8 +57,8 @@ func (p *Plan) Wanted() ident.Kinds {
 // NeedsColumns reports whether a file without columns is refused.
 func (p *Plan) NeedsColumns() bool { return p != nil && p.others != nil }
 
-// Columnless returns the error for a file that has no columns, if that is one.
-func (p *Plan) Columnless() error {
+// ColumnlessError returns the error for a file that has no columns, if that is one.
+func (p *Plan) ColumnlessError() error {
 	if !p.NeedsColumns() {
 		return nil
 	}
@@ -71,8 +71,8 @@ func (p *Plan) HasColumns() bool { return p.hasColumns }
 // Start says that the file has columns or keys.
 func (p *Plan) Start() { p.hasColumns = true }
 
-// Untitled says that it has rows whose titles are not known.
-func (p *Plan) Untitled() { p.atRisk = true }
+// NoteUntitled says that it has rows whose titles are not known.
+func (p *Plan) NoteUntitled() { p.atRisk = true }
 
 // Lacks returns a title whose rule the file may have needed, and did not get.
 func (p *Plan) Lacks() (title string, ok bool) {
@@ -84,13 +84,13 @@ func (p *Plan) Lacks() (title string, ok bool) {
 	return "", false
 }
 
-// Look returns the column with a title, or with what may be one. The result is
+// Lookup returns the column with a title, or with what may be one. The result is
 // shared between calls.
-func (p *Plan) Look(title []byte) *Column {
+func (p *Plan) Lookup(title []byte) *Column {
 	if c := p.known[string(title)]; c != nil {
 		return c
 	}
-	c := &Column{plan: p, given: p.others, fresh: true}
+	c := &Column{plan: p, given: p.others, unreported: true}
 	if len(title) > maxTitle {
 		return c
 	}
@@ -120,11 +120,11 @@ func (p *Plan) find(folded string) *given {
 // At returns a table's column, given its position from 0, its title, and the column
 // to its left, if any. If quote is false, the title may be data, and is never shown.
 func (p *Plan) At(position int, title []byte, left *Column, quote bool) *Column {
-	c, byPosition := *p.Look(title), "#"+strconv.Itoa(position+1)
+	c, byPosition := *p.Lookup(title), "#"+strconv.Itoa(position+1)
 	if g := p.find(byPosition); g != nil {
 		c.given = g
 	}
-	c.fresh = true
+	c.unreported = true
 	if !quote && !c.Known || c.title == "" {
 		c.title, c.Known = byPosition, true
 	}
@@ -137,7 +137,7 @@ func (p *Plan) At(position int, title []byte, left *Column, quote bool) *Column 
 
 // Fixed returns a column whose kind a standard gives, and that takes no rule.
 func (p *Plan) Fixed(name string, title Title) *Column {
-	return &Column{Title: title, plan: p, title: name, fresh: true}
+	return &Column{Title: title, plan: p, title: name, unreported: true}
 }
 
 // Of returns c as a column of a table with a name. A rule may then say
@@ -147,7 +147,7 @@ func (c *Column) Of(table string) *Column {
 		c.given = cmp.Or(c.plan.find(fold(table+"."+c.title)), c.given)
 		c.Match()
 	}
-	if c.Anyone && c.Kind == ident.Name && c.plan.Look([]byte(table)).Thing {
+	if c.Anyone && c.Kind == ident.Name && c.plan.Lookup([]byte(table)).Thing {
 		c.Kind = 0
 	}
 	return c
@@ -165,10 +165,10 @@ func (c *Column) Match() {
 	}
 }
 
-// meet reports on a column, once it has a value.
-func (c *Column) meet() {
+// addToReport reports on a column, once it has a value.
+func (c *Column) addToReport() {
 	p := c.plan
-	c.fresh = false
+	c.unreported = false
 	switch {
 	case c.Rule() == Keep:
 		p.Kept = appendNew(p.Kept, c.title)

@@ -102,7 +102,7 @@ func (m *masker) maskField(i int) error {
 	}
 	var findings []decode.Finding
 	var masked []byte
-	if c.Ruled() {
+	if c.SkipsSearch() {
 		firstDay := map[byte]string{'D': "0101"}[f.kind]
 		change, changed := m.job.Apply(c, text, firstDay)
 		if !changed || m.job.Placeholder == nil && c.Rule() == column.Pseudonym && isCutPseudonym(text, f) {

@@ -57,9 +57,9 @@ type column struct {
 	evidence       float64 // against chance
 }
 
-// judge finds the fields in a batch of lines. If they are known to be records,
+// findFields finds the fields in a batch of lines. If they are known to be records,
 // it takes two lines' word for a column.
-func judge(batch []byte, kinds ident.Kinds, known bool) (v verdict) {
+func findFields(batch []byte, kinds ident.Kinds, known bool) (v verdict) {
 	all := split(batch)
 	groups := byLength(all)
 	for _, length := range slices.Sorted(maps.Keys(groups)) {
@@ -70,7 +70,7 @@ func judge(batch []byte, kinds ident.Kinds, known bool) (v verdict) {
 	}
 	for _, group := range groups {
 		isHeader := len(group) == 1 && group[0].offset == 0 && len(groups) < len(all)
-		v.tooFew = v.tooFew || known && isUntold(group, kinds, isHeader)
+		v.tooFew = v.tooFew || known && isInDoubt(group, kinds, isHeader)
 	}
 	slices.SortFunc(v.fields, func(a, b field) int { return a.start - b.start })
 	return v
@@ -269,10 +269,10 @@ func weigh(records []*record, c column) column {
 	return c
 }
 
-// isUntold reports whether lines of one length still have glued digits that pass
+// isInDoubt reports whether lines of one length still have glued digits that pass
 // the check, with too few lines beside them to tell why. A file's header is
 // always alone, so there only the ends of a run count.
-func isUntold(group []*record, kinds ident.Kinds, isHeader bool) bool {
+func isInDoubt(group []*record, kinds ident.Kinds, isHeader bool) bool {
 	masked := 0
 	for _, r := range group {
 		if r.masked {

@@ -40,7 +40,7 @@ func Is(head []byte, kinds ident.Kinds) bool {
 	if glued == 0 || glued*2 < lines {
 		return false
 	}
-	return plain*2 >= lines || slices.ContainsFunc(judge(head, kinds, false).fields, func(f field) bool { return f.glued })
+	return plain*2 >= lines || slices.ContainsFunc(findFields(head, kinds, false).fields, func(f field) bool { return f.glued })
 }
 
 var wordOrHex = lazy.Regexp(`(?:^| )[a-z]{4,}\s|^\d*[A-F][\dA-F]*\s*$`)
@@ -93,7 +93,7 @@ func Read(in *stream.Stream) {
 				batch = batch[:n+1]
 			}
 		}
-		verdict := judge(batch, job.Searcher.Finder.Kinds(), true)
+		verdict := findFields(batch, job.Searcher.Finder.Kinds(), true)
 		if verdict.tooFew {
 			job.NotInspected("fixed-width records, too few to tell their columns")
 		}

@@ -82,12 +82,12 @@ func Read(in *stream.Stream) {
 			r.endText()
 			return
 		case Open:
-			r.meetTag(token.Text)
+			r.endTextAtTag(token.Text)
 			r.name.Search(token.Text, token.Start)
 			r.settleName(token)
 			r.pushed = r.open(Local(token.Text))
 		case Close:
-			r.meetTag(token.Text)
+			r.endTextAtTag(token.Text)
 			r.name.Search(token.Text, token.Start)
 			r.settleName(token)
 			if name := Local(token.Text); len(name) == 0 && r.pushed || len(name) > 0 && htmlRole(name) == notHTML {
@@ -100,7 +100,7 @@ func Read(in *stream.Stream) {
 			r.name.Add(token.Text, token.Start, token.End)
 			r.name.Add([]byte(" "), token.End, token.End)
 			r.settleName(token)
-			key := r.plan.Look(Local(token.Text))
+			key := r.plan.Lookup(Local(token.Text))
 			r.attr = key.Role
 			r.attrTitle = r.titleOfAttribute(token.Text, key)
 		case AttrEnd:
@@ -124,7 +124,7 @@ func Read(in *stream.Stream) {
 // has a number in it.
 func (r *reader) settleName(name Token) {
 	if field.Digits(name.Text) > 2 && startsName(name.Text[0]) {
-		r.in.Settle(name.Start, name.End)
+		r.in.Exempt(name.Start, name.End)
 	}
 }
 
@@ -166,7 +166,7 @@ func (r *reader) open(name []byte) (pushed bool) {
 			r.in.FailTooDeep()
 			return false
 		}
-		key := r.plan.Look(name)
+		key := r.plan.Lookup(name)
 		role := key.Role
 		child := element{role: role, kinds: role.Kinds, owner: r.top.owner.Under(key)}
 		if role.Holds {
@@ -184,8 +184,8 @@ func (r *reader) close() {
 	}
 }
 
-// tell passes on what an element such as <system> says about its siblings.
-func (r *reader) tell(text []byte) {
+// nameSiblings passes on what an element such as <system> says about its siblings.
+func (r *reader) nameSiblings(text []byte) {
 	if n := len(r.stack); n > 0 && r.top.role.Tells {
 		r.stack[n-1].told |= r.names.Label(text)
 	}
@@ -199,10 +199,10 @@ func (r *reader) endAttr() {
 		r.tag |= r.names.Label(text)
 	case r.attr.Holds:
 		if r.tag == 0 && field.Plausible(text) {
-			r.tag = r.toldLater()
+			r.tag = r.namedLater()
 		}
 		r.attrValue.Named |= r.top.kinds | r.tag
-		r.tell(text)
+		r.nameSiblings(text)
 	}
 	if (r.attr.Attachment || r.attr.Holds && r.top.role.Attachment) && sniff.IsBase64(text) || string(text) == "B64" {
 		r.in.NoteBase64()
@@ -233,9 +233,9 @@ func isStyle(attr []byte) bool {
 
 var attribute = lazy.Regexp(`(\w+)\s*=\s*["']([^"']*)`)
 
-// toldLater returns the kinds that the rest of the tag names: attributes come in
+// namedLater returns the kinds that the rest of the tag names: attributes come in
 // any order, as in <id extension="…" root="…"/>.
-func (r *reader) toldLater() (kinds ident.Kinds) {
+func (r *reader) namedLater() (kinds ident.Kinds) {
 	rest := r.in.Peek(maxName)
 	rest, _, _ = bytes.Cut(rest[:min(len(rest), maxName)], []byte(">"))
 	for _, pair := range attribute().FindAllSubmatch(rest, -1) {

@@ -13,9 +13,9 @@ import (
 // finder reads across it, and still sees an identifier that starts or ends there.
 var joint = []byte("\u200b")
 
-// meetTag ends the text, unless the tag may be within a number:
+// endTextAtTag ends the text, unless the tag may be within a number:
 // <b>529.982</b>.247-25. An element that is named for a kind holds all of its own.
-func (r *reader) meetTag(name []byte) {
+func (r *reader) endTextAtTag(name []byte) {
 	text := r.value.Text()
 	endsInNumber := field.Digits(text[max(0, len(text)-2):]) > 0
 	styles := endsInNumber && (decode.IsInlineTag(name) || len(name) == 0 && r.paused) // or the end of <wbr/>
@@ -57,17 +57,17 @@ func (r *reader) nameText() {
 		if r.inCell {
 			r.value.Named |= r.columns.Cell(r.column, text)
 			if r.columns.Titled() { // a title says nothing of the next column's first number
-				r.value.Settle()
+				r.value.Exempt()
 			}
 		} else if len(r.label) <= field.MaxLabel && field.Plausible(text) {
 			r.value.Named |= r.names.Label(r.label)
 		}
 		r.value.Named |= r.top.owner.Title.Named(text)
 		if bytes.HasSuffix(r.label, []byte(":")) && len(text) <= field.MaxName {
-			r.value.Named |= r.plan.Look(r.label).Named(text) & ident.Name // the others may have words around them
+			r.value.Named |= r.plan.Lookup(r.label).Named(text) & ident.Name // the others may have words around them
 		}
 		r.label = append(r.label[:0], text[:min(len(text), field.MaxLabel+1)]...)
-		r.tell(text)
+		r.nameSiblings(text)
 		if r.top.role.Attachment && sniff.IsBase64(text) {
 			r.in.NoteBase64()
 		}

@@ -50,13 +50,13 @@ func openArchive(ctx context.Context, file *zipfile.File) (*archive, error) {
 	a.main = links.target("officeDocument")
 	a.isBook = strings.HasPrefix(a.main, "xl/")
 	if a.byName[a.main] == nil || path.Ext(a.main) != ".xml" || !a.isBook && !strings.HasPrefix(a.main, "word/") {
-		return nil, api.Errorf(api.CodeUnreadable, "cannot read %s", a.whatElse())
+		return nil, api.Errorf(api.CodeUnreadable, "cannot read %s", a.describeOther())
 	}
 	return a, a.reserve(ctx)
 }
 
-// whatElse says what a zip file that is not XLSX or DOCX is, and how to convert it.
-func (a *archive) whatElse() string {
+// describeOther says what a zip file that is not XLSX or DOCX is, and how to convert it.
+func (a *archive) describeOther() string {
 	mimetype, _ := io.ReadAll(io.LimitReader(zipfile.Open(a.byName["mimetype"]), 100))
 	switch text := string(mimetype); {
 	case strings.HasPrefix(a.main, "ppt/"), strings.Contains(text, "opendocument.presentation"):

@@ -56,7 +56,7 @@ func Process(ctx context.Context, job *stream.Job, dst io.Writer, src *zipfile.F
 			return err
 		}
 		f.uses = make([]use, len(f.book.ends))
-	} else if err := job.Plan.Columnless(); err != nil {
+	} else if err := job.Plan.ColumnlessError(); err != nil {
 		return err
 	}
 	masked := map[*zip.File]*zipfile.Packer{}

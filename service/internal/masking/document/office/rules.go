@@ -86,7 +86,7 @@ func (t *sheetTitles) close(plan *column.Plan) {
 	}
 	t.stop()
 	if !t.Found() && t.row > 0 {
-		plan.Untitled()
+		plan.NoteUntitled()
 	}
 }
 
@@ -123,7 +123,7 @@ func (p *part) startCell(tagEnd markup.Token) {
 	if !isDate {
 		text = c.text()
 	}
-	if len(text) == 0 && !hasFormula || !p.under.Ruled() {
+	if len(text) == 0 && !hasFormula || !p.under.SkipsSearch() {
 		return
 	}
 	change, changed := p.job.Apply(p.under, text, "")

@@ -60,9 +60,9 @@ func (p *part) noteAttribute() {
 	case p.attr == "ref" && (element == "comment" || element == "threadedComment" || element == "hyperlink"):
 		p.anchor = p.job.SafeName(string(value))
 	case p.attr == "name" && element == "property":
-		p.named, p.fieldTitle = p.job.Names.Role(value).Kinds, p.job.Plan.WithoutRules().Look(value)
+		p.named, p.fieldTitle = p.job.Names.Role(value).Kinds, p.job.Plan.WithoutRules().Lookup(value)
 	case p.attr == "name" && element == "cacheField":
-		p.named, p.fieldTitle = p.job.Names.Role(value).Kinds, p.job.Plan.WithoutRules().Look(value)
+		p.named, p.fieldTitle = p.job.Names.Role(value).Kinds, p.job.Plan.WithoutRules().Lookup(value)
 		p.fields, p.definesFields = append(p.fields, p.named), true
 	case p.attr == "val" && element == "gridSpan" && len(p.tables) > 0:
 		span, _ := strconv.Atoi(string(value))

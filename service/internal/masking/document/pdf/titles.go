@@ -21,7 +21,7 @@ type title struct {
 // could pass for one.
 func readTitle(job *stream.Job, text []byte) title {
 	t := title{identifiers: job.Names.Role(text).Kinds}
-	if c := job.Plan.WithoutRules().Look(text); c.Known && c.Kind != 0 {
+	if c := job.Plan.WithoutRules().Lookup(text); c.Known && c.Kind != 0 {
 		t.personal = c
 	}
 	return t

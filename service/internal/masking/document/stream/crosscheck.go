@@ -40,9 +40,9 @@ func (s *Stream) TrustTitles() {
 	}
 }
 
-// Settle exempts a stretch of the input from [Stream.Crosscheck], because the
+// Exempt exempts a stretch of the input from [Stream.Crosscheck], because the
 // reader has shown that it is what the format takes it for.
-func (s *Stream) Settle(start, end int64) {
+func (s *Stream) Exempt(start, end int64) {
 	c := s.check
 	if c == nil {
 		return
@@ -54,11 +54,11 @@ func (s *Stream) Settle(start, end int64) {
 	c.settled = append(c.settled, span{start, end})
 }
 
-// Settle is [Stream.Settle] for the value so far.
-func (v *Value) Settle() {
+// Exempt is [Stream.Exempt] for the value so far.
+func (v *Value) Exempt() {
 	if len(v.text) > 0 {
 		start, end := v.source.Source(0, len(v.text))
-		v.in.Settle(int64(start), int64(end))
+		v.in.Exempt(int64(start), int64(end))
 	}
 }
 

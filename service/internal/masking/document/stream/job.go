@@ -96,7 +96,7 @@ func (j *Job) search(dst []decode.Finding, text []byte, named, ignore ident.Kind
 	if dst = j.Searcher.Append(dst, text, named); len(dst) == 0 {
 		return dst
 	}
-	if j.Plan.Wanted() != 0 && named&ident.Personal == 0 && len(text) <= field.MaxName && field.Digits(text) == 0 && j.Plan.Look(text).Known {
+	if j.Plan.Wanted() != 0 && named&ident.Personal == 0 && len(text) <= field.MaxName && field.Digits(text) == 0 && j.Plan.Lookup(text).Known {
 		ignore = ident.Personal
 	}
 	return Without(dst, ignore)

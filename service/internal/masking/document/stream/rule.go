@@ -49,7 +49,7 @@ func (j *Job) Apply(c *column.Column, value []byte, firstDay string) (change Cha
 // is held or was read since the last Peek. It reports the change, and leaves it to
 // the caller to write.
 func (s *Stream) Apply(c *column.Column, value []byte, firstDay string, start, end int64) (text []byte, changed bool) {
-	s.Settle(start, end)
+	s.Exempt(start, end)
 	change, changed := s.job.Apply(c, value, firstDay)
 	if changed {
 		s.report(change.Findings, start, end)

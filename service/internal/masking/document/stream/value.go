@@ -92,7 +92,7 @@ func (v *Value) End() int {
 		v.findings = v.in.job.search(v.findings[:0], v.text, v.Named, v.Ignore)
 		v.record(v.findings)
 		if v.in.check != nil && isSelfContained(v.text) {
-			v.Settle()
+			v.Exempt()
 		}
 	default:
 		v.searchUpTo(len(v.text))
@@ -124,7 +124,7 @@ func (v *Value) Search(text []byte, start int64) int {
 		v.reset()
 	}
 	if v.in.check != nil && isSelfContained(text) {
-		v.in.Settle(start, start+int64(len(text)))
+		v.in.Exempt(start, start+int64(len(text)))
 	}
 	return len(v.findings)
 }
@@ -140,7 +140,7 @@ func (v *Value) SearchNumber(text []byte, start int64, quote byte, inTable bool)
 		if v.Named == 0 && !inTable {
 			v.Named = in.labelled(start, end)
 		}
-		in.Settle(start, end)
+		in.Exempt(start, end)
 	}
 	if v.Search(text, start) > 0 && len(v.edits) > 0 && !decode.IsNumeral(v.edits[0].Text) {
 		in.Edit(start, start, []byte{quote})
@@ -217,7 +217,7 @@ func (v *Value) record(findings []decode.Finding) {
 	for i := range findings {
 		f := &findings[i]
 		start, end := v.source.Source(f.Start, f.End)
-		in.Settle(int64(start), int64(end))
+		in.Exempt(int64(start), int64(end))
 		if !v.Quiet {
 			in.report(findings[i:i+1], int64(start), int64(end))
 		}

@@ -66,7 +66,7 @@ func (c *Columns) personal(i int, cell []byte) ident.Kinds {
 	if i == 0 {
 		h.checkForm(cell)
 	} else if left := c.row[i-1]; isLabel(left) || h.isForm && i%2 == 1 {
-		return h.plan.Look(left).Named(cell)
+		return h.plan.Lookup(left).Named(cell)
 	}
 	if i >= len(h.titles) || bytes.EqualFold(cell, h.titles[i]) {
 		return 0

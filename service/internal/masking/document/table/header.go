@@ -84,10 +84,10 @@ func (h *Header) weigh(row [][]byte) (e evidence) {
 		return e
 	}
 	for _, cell := range row {
-		if len(cell) == 0 || isLabel(cell) && !h.plan.Look(cell).Given() {
+		if len(cell) == 0 || isLabel(cell) && !h.plan.Lookup(cell).Given() {
 			continue
 		}
-		switch c := h.plan.Look(cell); {
+		switch c := h.plan.Lookup(cell); {
 		case c.Given():
 			e.given, e.known, e.again = e.given+1, e.known+1, e.again+1
 			continue
@@ -169,7 +169,7 @@ func (h *Header) checkForm(first []byte) {
 	if h.since > 0 || !h.Found() || h.filled > widestForm || h.plan.Any() || len(h.titles[0]) == 0 || bytes.EqualFold(first, h.titles[0]) {
 		return
 	}
-	if c := h.plan.Look(first); c.Known && !c.Weak && !bytes.EqualFold(first, []byte("nascimento")) || c.Role.Kinds != 0 && field.Digits(first) == 0 {
+	if c := h.plan.Lookup(first); c.Known && !c.Weak && !bytes.EqualFold(first, []byte("nascimento")) || c.Role.Kinds != 0 && field.Digits(first) == 0 {
 		h.columns, h.titles, h.filled, h.isForm = nil, nil, 0, true
 	}
 }
@@ -178,7 +178,7 @@ func (h *Header) label(row [][]byte) {
 	for i, cell := range row {
 		if isLabel(cell) || h.isForm && i%2 == 0 {
 			h.labels = append(h.labels, make([]*column.Column, i+1-len(h.labels))...)
-			h.labels = append(h.labels, h.plan.Look(cell))
+			h.labels = append(h.labels, h.plan.Lookup(cell))
 		}
 	}
 }
@@ -195,7 +195,7 @@ func (h *Header) mayHideValue(i int) bool {
 	if !h.isGuess || i >= len(h.titles) || !h.columns[i].Rule().Removes() {
 		return false
 	}
-	title := h.plan.Look(h.titles[i])
+	title := h.plan.Lookup(h.titles[i])
 	return !title.Known && title.Role.Kinds == 0
 }
 

@@ -130,9 +130,9 @@ func (r *reader) isAge(i int) bool {
 	return r.at(i).kind == number && r.at(i).value < 120 && (r.at(i+1).is("anos") || r.at(i+1).is("a") && r.at(i+1).gap == glued)
 }
 
-// keepsCompany reports whether the word at i stands where people do in a sentence,
+// standsLikePerson reports whether the word at i stands where people do in a sentence,
 // and drugs or places seldom do: "conversei com a Ana".
-func (r *reader) keepsCompany(i int) bool {
+func (r *reader) standsLikePerson(i int) bool {
 	inList := r.at(i-1).is("e") || r.at(i-1).is(",") && r.at(i+1).is("e")
 	if inList && r.at(i-2).kind == edge { // it goes on from a finding
 		return true

@@ -137,7 +137,7 @@ func (r *reader) contextPoints(n run) int {
 		points += 3
 	case r.describesPerson(n.next):
 		points += 2
-	case r.keepsCompany(n.first):
+	case r.standsLikePerson(n.first):
 		points++
 	}
 	if n.lead < byKin && !r.at(n.next-1).isSureName() && r.isThing(n) {
