@@ -6,6 +6,8 @@ import (
 	"unicode"
 
 	"example.com/sigilo.git/sdk/api"
+	"example.com/sigilo.git/service/internal/masking/decode"
+	"example.com/sigilo.git/service/internal/masking/document/column"
 	"example.com/sigilo.git/service/internal/masking/document/stream"
 )
 
@@ -79,4 +81,18 @@ func jsonSize(text string) int {
 		}
 	}
 	return size
+}
+
+// redacted returns a title that may be shown, since it may be data.
+func redacted(title string, kind api.Kind) string {
+	job := stream.Job{Searcher: decode.Searcher{Finder: finderOf(kind)}}
+	return job.SafeName(title)
+}
+
+// safeTitle redacts a file's title, as a JSON key may be someone's name.
+func safeTitle(title string) string {
+	if column.ReadTitle(title).Known {
+		return title
+	}
+	return redacted(title, api.KindPersonal)
 }

@@ -1,11 +1,14 @@
 package masking
 
 import (
+	"bytes"
 	"context"
 
 	"example.com/sigilo.git/sdk/api"
 	"example.com/sigilo.git/service/internal/ident"
+	"example.com/sigilo.git/service/internal/ident/charset"
 	"example.com/sigilo.git/service/internal/masking/decode"
+	"example.com/sigilo.git/service/internal/masking/document/column"
 	"example.com/sigilo.git/service/internal/masking/document/stream"
 	"example.com/sigilo.git/service/internal/masking/find"
 )
@@ -102,4 +105,29 @@ func (m Masker) patient(ctx context.Context, otherwise decode.Speller) decode.Sp
 		}
 		return append(append(append(dst, '['), id...), ']'), nil
 	}
+}
+
+// wholePseudonym spells the values of the columns whose rule is pseudonym. One that is
+// an identifier, or what its title says, gets the pseudonym that it has in any text.
+func wholePseudonym(letters func(api.Kind, string) string) func(*column.Column, []byte) []byte {
+	identifiers, personal := finderOf(api.KindAll), finderOf(api.KindPersonal)
+	return func(c *column.Column, value []byte) []byte {
+		finder, named := identifiers, c.Role.Kinds
+		if c.Kind != 0 && c.Fits(value) {
+			finder, named = personal, named|c.Kind
+		}
+		if found := finder.AppendField(nil, value, named); len(found) == 1 && found[0].End-found[0].Start == len(value) {
+			spelled, _ := pseudonym(letters)(nil, value, found[0]) // which cannot fail
+			return spelled
+		}
+		if c.Role.Kinds|c.Kind != 0 && !bytes.ContainsAny(value, "0123456789") { // "não informado", on which strangers would join
+			return []byte("[COLUMN]")
+		}
+		return []byte("[COLUMN:" + letters(api.KindColumn, charset.String(value)) + "]")
+	}
+}
+
+func finderOf(kind api.Kind) *find.Finder {
+	finder, _ := find.New(api.FindOptions{Kinds: []api.Kind{kind}}) // a valid one
+	return finder
 }

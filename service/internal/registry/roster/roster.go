@@ -7,7 +7,6 @@ package roster
 
 import (
 	"bufio"
-	"cmp"
 	"compress/gzip"
 	"context"
 	"errors"
@@ -17,11 +16,8 @@ import (
 
 	"example.com/sigilo.git/sdk/api"
 	"example.com/sigilo.git/service/internal/ident/calendar"
-	"example.com/sigilo.git/service/internal/ident/charset"
 	"example.com/sigilo.git/service/internal/masking/document/dbf"
-	"example.com/sigilo.git/service/internal/masking/document/markup"
 	"example.com/sigilo.git/service/internal/masking/document/sniff"
-	"example.com/sigilo.git/service/internal/masking/document/table"
 )
 
 // A Row is one patient's line in the file.
@@ -90,37 +86,6 @@ func open(ctx context.Context, src io.Reader, chosen choice) (*sheet, error) {
 		return openCSV(ctx, text, chosen)
 	}
 	return openCSV(ctx, in, chosen)
-}
-
-func openCSV(ctx context.Context, src io.Reader, chosen choice) (*sheet, error) {
-	text := bufio.NewReaderSize(charset.NewReader(src), 64<<10)
-	head, atEOF, err := peek(text)
-	if err != nil {
-		return nil, err
-	}
-	if markup.IsXML(head) { // as the "Excel" export of many web systems is
-		return nil, api.Errorf(api.CodeUnreadable, "the file is HTML or XML, whatever its name says; open it in a spreadsheet, and save it as XLSX or CSV")
-	}
-	separator, _ := table.Separator(head, atEOF)
-	csv := newCSVReader(text, separator)
-	read := func() (record, error) {
-		rec, err := csv.next()
-		rec.filled = rec.cells
-		return rec, cmp.Or(ctx.Err(), err) // blank lines may go on for long
-	}
-	h, err := findHeader(read, chosen)
-	if err != nil {
-		return nil, err
-	}
-	csv.isRow = h.isRow
-	next := func() (record, error) {
-		rec, err := read()
-		if len(rec.cells) > len(h.cells) && !(record{filled: rec.cells[len(h.cells):]}).blank() {
-			rec.broken = rejectWide
-		}
-		return rec, err
-	}
-	return &sheet{header: h, next: next, close: func() {}}, nil
 }
 
 // peek returns as much of the input as in holds.

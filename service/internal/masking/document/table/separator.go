@@ -109,43 +109,6 @@ func measure(head []byte, separator byte, atEOF bool, names *field.Names) fit {
 	return f
 }
 
-// FirstColumn returns the column that a table's first row starts at. That is 1
-// where a header leaves out the column of row names, as R writes it, so that its
-// numbers are all one cell to the right of their names.
-func FirstColumn(head []byte, separator byte, atEOF bool) int {
-	rows, _ := split(head, separator, atEOF)
-	if !isOneWider(rows) {
-		return 0
-	}
-	var names field.Names
-	votes := 0
-	for column, cell := range rows[0] {
-		if names.Role(cell).Kinds == 0 {
-			continue
-		}
-		for _, row := range rows[1:] {
-			if isNumber(row[column+1]) {
-				votes++
-			}
-			if isNumber(row[column]) {
-				votes--
-			}
-		}
-	}
-	return min(max(votes, 0), 1)
-}
-
-// HasRowNames reports whether every row has one cell more than the first, as R writes
-// them: each starts with its number.
-func HasRowNames(rows [][][]byte) bool {
-	return isOneWider(rows) && !slices.ContainsFunc(rows[1:], func(row [][]byte) bool { return !startsWithDigit(row[0]) }) &&
-		slices.ContainsFunc(rows[1:], func(row [][]byte) bool { return len(row[len(row)-1]) > 0 })
-}
-
-func isOneWider(rows [][][]byte) bool {
-	return len(rows) > 1 && !slices.ContainsFunc(rows[1:], func(row [][]byte) bool { return len(row) != len(rows[0])+1 })
-}
-
 // isColumn reports whether rows are one named column of numbers.
 func isColumn(rows [][][]byte, names *field.Names) bool {
 	if !slices.ContainsFunc(rows, func(row [][]byte) bool { return len(row) == 1 && isNumber(row[0]) }) {
@@ -171,12 +134,6 @@ func isColumn(rows [][][]byte, names *field.Names) bool {
 // isNumber reports whether a cell is a long number, however it is punctuated.
 func isNumber(cell []byte) bool {
 	return field.IsMasked(cell) || startsNumber(cell) && len(bytes.Trim(cell, "0123456789.,-/+Ee \u00a0")) == 0
-}
-
-// Rows returns the first rows of a text that are not blank, as trimmed cells.
-func Rows(head []byte, separator byte, atEOF bool) [][][]byte {
-	rows, _ := split(head, separator, atEOF)
-	return rows
 }
 
 // SeparatorByTitles returns the separator under which a text is a table with a

@@ -117,3 +117,9 @@ func AppendRow(row [][]byte, text []byte, separator byte, atEOF bool) ([][]byte,
 		text = text[n+1:]
 	}
 }
+
+// Rows returns the first rows of a text that are not blank, as trimmed cells.
+func Rows(head []byte, separator byte, atEOF bool) [][][]byte {
+	rows, _ := split(head, separator, atEOF)
+	return rows
+}
