@@ -168,7 +168,7 @@ func (r *sqlReader) learn(word []byte) {
 		r.columns[r.column].declare(string(lower), string(r.last))
 	}
 	r.last = append(r.last[:0], lower...)
-	if r.plan.Active() && !isComparison(string(lower)) {
+	if r.plan.Active() && !slices.Contains(comparisons, string(lower)) {
 		r.subject = lower
 	}
 	switch {

@@ -92,14 +92,8 @@ func (r *sqlReader) columnAt(i int) sqlColumn {
 	return sqlColumn{Column: r.plan.At(i, nil, nil, false)}
 }
 
-// isComparison lists the words that may stand between a column and its value.
-func isComparison(word string) bool {
-	switch word {
-	case "in", "not", "is", "like", "ilike", "between", "and", "e", "n", "x", "date", "timestamp":
-		return true
-	}
-	return false
-}
+// comparisons lists the words that may stand between a column and its value.
+var comparisons = []string{"in", "not", "is", "like", "ilike", "between", "and", "e", "n", "x", "date", "timestamp"}
 
 // takeRuled reads the next value, if a rule takes the place of its search. In a row
 // that is a whole item, such as E'a' || 'b' or -1::int. Elsewhere it is one literal.
@@ -164,9 +158,11 @@ func (r *sqlReader) readItem() (text []byte, quoted bool) {
 		in.Skip(size)
 	}
 	for depth, rest := 0, in.Peek(maxSQLWord); len(rest) > 0; rest = in.Peek(maxSQLWord) {
-		switch b := rest[0]; {
-		case !r.inRow() && (quoted || len(bare) > 0 && endsSQLWord[b]), depth == 0 && (b == ',' || b == ')' || b == ';'):
-			rest = nil
+		b := rest[0]
+		if !r.inRow() && (quoted || len(bare) > 0 && endsSQLWord[b]) || depth == 0 && (b == ',' || b == ')' || b == ';') {
+			break
+		}
+		switch {
 		case b == '\'' || b == '"' && r.isMySQL:
 			quoted = true
 			readQuoted(in, b, r.isMySQL || bytes.HasSuffix(bytes.ToLower(bare), []byte("e")), add)
@@ -178,9 +174,6 @@ func (r *sqlReader) readItem() (text []byte, quoted bool) {
 			depth += bytes.Count([]byte("(["), rest[:1]) - bytes.Count([]byte(")]"), rest[:1])
 			bare = append(bare, b)
 			in.Skip(1)
-		}
-		if rest == nil {
-			break
 		}
 	}
 	if !quoted {
