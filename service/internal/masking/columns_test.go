@@ -53,6 +53,7 @@ var ruleSamples = map[string]struct{ rules, sample string }{
 	"csv: a second table":                     {"nome=blank", "nome;cidade\n«Ana→»;Recife\ncidade;nome\nNatal;«Bia→»\n\nuf;idade;nome\nRN;3;«Cid→»\n"},
 	"csv: data that looks like titles":        {"nome=blank", "nome;vinculo;doc\n«Ana→»;Mãe;CPF\n«Nascimento→»;Responsável;Rua\n«Bia→»;Pai;CNS\n"},
 	"csv: spaces after commas":                {"nome=blank", "cidade, nome\nRecife,« Ana→»\nNatal,« Bia→»\n"},
+	"csv: the end mark of DOS":                {"nome=blank", "cid;nome\nJ45;«Ana→»\nJ45;«Bia→»\nJ45;«Cid→»\n\x1a"},
 	"csv: one column":                         {"nome=blank", "nome\n«Ana→»\n«Bia Lima→»\n"},
 	"csv: by position":                        {"#2=blank", "cpf;nome do sujeito\n;«Ana→»\n;«Bia→»\n"},
 	"csv: a first row that looks like titles": {"*=blank|#3=search", "«Ana Lima→»;«NA→»;J45\n«Bia→»;«33→»;E11\n"},

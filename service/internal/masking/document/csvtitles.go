@@ -91,8 +91,9 @@ func (t *csvTitles) checkWidth() {
 }
 
 func (t *csvTitles) keepsAValue() bool {
+	const dosEnd = "\x1a" // of a file
 	for i, cell := range t.row {
-		if len(cell) > 0 && !t.Column(i).Rule().Removes() {
+		if len(cell) > 0 && string(cell) != dosEnd && !t.Column(i).Rule().Removes() {
 			return true
 		}
 	}
