@@ -98,7 +98,7 @@ func TestAnImportIsItsRowsRegisteredInOrder(t *testing.T) {
 }
 
 func TestAPreviewAgreesAndASecondRunAddsNothing(t *testing.T) {
-	people := tangle(1100) // more than one batch
+	people := tangle(3300) // three batches
 	each(t, func(_ *testing.T, c *clinic) {
 		c.feed(c.CheckImport, sheet(people))
 		c.equal("a preview made a database", must(c.db.Exists(c.ctx)), false)

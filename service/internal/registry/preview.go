@@ -8,7 +8,6 @@ import (
 
 	"example.com/sigilo.git/sdk/api"
 	"example.com/sigilo.git/service/internal/platform/caller"
-	"example.com/sigilo.git/service/internal/platform/database"
 	"example.com/sigilo.git/service/internal/platform/memory"
 	"example.com/sigilo.git/service/internal/registry/roster"
 	"example.com/sigilo.git/service/internal/registry/store"
@@ -31,26 +30,28 @@ func (r *Registry) CheckImport(ctx context.Context, src io.Reader, options api.I
 	})
 }
 
-// A preview is an import that saves each batch to a draft.
+// A preview is an import that saves each batch to a draft, once there is a next one.
 type preview struct {
 	*Registry
 	*matcher
 	draft   *store.Draft
 	batches int
 	lastID  int64 // of the patients whom it would create; these rise, and stay negative
+
+	// What the latest batch would change.
+	newOwners map[string]int64
+	matched   map[int64]*store.Profile
 }
 
 func (p *preview) decide(ctx context.Context, people []store.Patient) ([]outcome, error) {
-	p.batches++
-	if p.batches == 2 { // a short file's draft is tiny
-		if err := memory.Reserve(ctx, database.ScratchBytes); err != nil {
-			return nil, err
-		}
+	if err := p.saveLatest(ctx); err != nil {
+		return nil, err
 	}
 	if err := p.loadOwners(ctx, people); err != nil {
 		return nil, err
 	}
-	outcomes, newOwners, matched := make([]outcome, len(people)), map[string]int64{}, map[int64]*store.Profile{}
+	p.batches, p.newOwners, p.matched = p.batches+1, map[string]int64{}, map[int64]*store.Profile{}
+	outcomes := make([]outcome, len(people))
 	for i, person := range people {
 		unowned := slices.DeleteFunc(slices.Clone(person.Identifiers()), func(s string) bool { return p.owners[s] != nil })
 		owner, created, err := p.match(person)
@@ -63,11 +64,23 @@ func (p *preview) decide(ctx context.Context, people []store.Patient) ([]outcome
 			owner.ID = p.lastID
 		}
 		for _, identifier := range unowned {
-			newOwners[identifier] = owner.ID
+			p.newOwners[identifier] = owner.ID
 		}
-		matched[owner.ID] = owner
+		p.matched[owner.ID] = owner
 	}
-	return outcomes, p.draft.Save(ctx, newOwners, matched)
+	return outcomes, nil
+}
+
+func (p *preview) saveLatest(ctx context.Context) error {
+	switch p.batches {
+	case 0:
+		return nil
+	case 1:
+		if err := memory.Reserve(ctx, store.DraftBytes); err != nil {
+			return err
+		}
+	}
+	return p.draft.Save(ctx, p.newOwners, p.matched)
 }
 
 // loadOwners has the matcher know the owners of the people's identifiers as they
