@@ -38,6 +38,9 @@ func TestGuessingIsStoppedNamesNobodyAndIsAudited(t *testing.T) {
 		if strings.Count(audit, `"guesser","operation":"check_import","patient_id":"pat_`) != known || strings.Count(audit, `"refused":true`) != 1 {
 			t.Errorf("the audit:\n%s", audit)
 		}
+		if audit := operator.Must("sigilo", "audit", "--reads"); !strings.Contains(audit, "\tguesser\tcheck_import\trefused\n") {
+			t.Errorf("the audit, in plain text:\n%s", audit)
+		}
 	})
 }
 

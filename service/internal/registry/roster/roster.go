@@ -29,8 +29,9 @@ type Row struct {
 }
 
 // window is how many rows are read before the first of them is given out, so
-// that a file whose dates put the month first can give itself away.
-const window = 1000
+// that a file whose dates put the month first can give itself away. Very long
+// rows come sooner: once they hold windowBytes.
+const window, windowBytes = 1000, 4 << 20
 
 // Rows yields the rows below the header that are not blank. The columns option
 // is that of [api.ImportOptions]. An error is an [*api.Error], and comes last.
@@ -105,6 +106,7 @@ func (s *sheet) each(chosen choice, yield func(Row) bool) error {
 	var seen [calendar.MonthFirst + 1]int
 	var rows []Row
 	var orders []calendar.Order
+	held := 0
 	for {
 		rec, err := s.next()
 		skip := err != nil || rec.blank()
@@ -115,8 +117,11 @@ func (s *sheet) each(chosen choice, yield func(Row) bool) error {
 			row, order := s.read(rec, dates)
 			rows, orders = append(rows, row), append(orders, order)
 			seen[order]++
+			for _, cell := range rec.cells {
+				held += len(cell)
+			}
 		}
-		if err == nil && len(rows) < window {
+		if err == nil && len(rows) < window && held < windowBytes {
 			continue
 		}
 		for i, row := range rows {
@@ -135,6 +140,7 @@ func (s *sheet) each(chosen choice, yield func(Row) bool) error {
 		} else if err != nil {
 			return err
 		}
-		rows, orders = rows[:0], orders[:0]
+		clear(rows)
+		rows, orders, held = rows[:0], orders[:0], 0
 	}
 }

@@ -164,6 +164,17 @@ func TestStoppingEarly(t *testing.T) {
 	}
 }
 
+func TestLongRowsAreNotHeldForAWholeWindow(t *testing.T) {
+	src := strings.NewReader("nome;cpf;obs\n" + strings.Repeat("Fulano;529.982.247-25;"+strings.Repeat("x", 100_000)+"\n", 100))
+	for _, err := range Rows(t.Context(), src, "") {
+		if read := src.Size() - int64(src.Len()); err != nil || read > 2*windowBytes {
+			t.Errorf("the first row came after %d bytes: %v", read, err)
+		}
+		return
+	}
+	t.Error("no row came")
+}
+
 func FuzzRows(f *testing.F) {
 	clinic, _ := os.ReadFile("testdata/citizens.csv")
 	f.Add(clinic, "")
