@@ -70,7 +70,8 @@ func TestAStreamEndsWithItsToken(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if resp.Body.Close(); resp.StatusCode != http.StatusUnauthorized {
+	resp.Body.Close()
+	if resp.StatusCode != http.StatusUnauthorized {
 		t.Errorf("a whole reply: %s", resp.Status)
 	}
 	for name, ended := range streams {
@@ -78,7 +79,8 @@ func TestAStreamEndsWithItsToken(t *testing.T) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}
-	if finish(); <-bystander != nil {
+	finish()
+	if <-bystander != nil {
 		t.Error("another token's stream failed")
 	}
 	if !regexp.MustCompile(`"WARN".*"address":"127\.0\.0\.1:\d+","forwarded_for":"192\.0\.2\.7".*"unauthenticated"`).MatchString(one.Log()) {
@@ -146,7 +148,8 @@ func TestOneCallerCannotTakeAllTheMemory(t *testing.T) {
 		t.Errorf("the same caller's small request: %+v", r)
 	}
 	ended, end := openStream(t, other, nil)
-	if end(); <-ended != nil {
+	end()
+	if <-ended != nil {
 		t.Error("another caller's large request failed")
 	}
 }

@@ -105,7 +105,8 @@ func TestAProxyThatLosesBytesIsAnError(t *testing.T) {
 	losesUpload := viaProxy(t, user, func(p *httputil.ReverseProxy, _ *url.URL) {
 		direct := p.Director                 //nolint:staticcheck // it is what NewSingleHostReverseProxy sets
 		p.Director = func(r *http.Request) { //nolint:staticcheck // as above
-			if direct(r); r.ContentLength < 0 {
+			direct(r)
+			if r.ContentLength < 0 {
 				r.Body = withHole(r.Body)
 			}
 		}

@@ -105,7 +105,8 @@ func TestLeanAcceptsWhatTheOriginalAccepts(t *testing.T) {
 		for range 20 {
 			value := g.value(2)
 			want := original.Validate(value) == nil
-			if verdicts[want]++; (lean.Validate(value) == nil) != want {
+			verdicts[want]++
+			if (lean.Validate(value) == nil) != want {
 				t.Fatalf("on %v, the original accepts = %t\noriginal %s\nlean     %s", value, want, raw, Lean(raw))
 			}
 		}

@@ -126,7 +126,8 @@ func TestALargeResultIsCutAndKeptUntilTheGatewayEnds(t *testing.T) {
 	if exists(orphaned) || !exists(kept) {
 		t.Error("the next gateway must remove a killed one's files, and only those")
 	}
-	if first.Close(); exists(kept) {
+	first.Close()
+	if exists(kept) {
 		t.Error("the file outlived its gateway")
 	}
 }

@@ -49,7 +49,8 @@ func TestWindowsAndTheShellShareOnlyTheServersInUse(t *testing.T) {
 	}
 	d.expect(0, "calls 11", "hub", "status")
 	d.expect(0, "a: starting", "hub", "logs")
-	if d.expect(0, "", "hub", "stop"); d.alive() != 0 {
+	d.expect(0, "", "hub", "stop")
+	if d.alive() != 0 {
 		t.Error("a server outlived the hub")
 	}
 }
@@ -154,7 +155,8 @@ func TestTheHubEndsAServerThatIsEditedIdleOrNamed(t *testing.T) {
 	if n := fakeserver.Alive(d.journals["a"]); n != 1 {
 		t.Errorf("%d copies of the edited server run", n)
 	}
-	if d.expect(0, "", "hub", "stop", "a"); fakeserver.Alive(d.journals["a"]) != 0 {
+	d.expect(0, "", "hub", "stop", "a")
+	if fakeserver.Alive(d.journals["a"]) != 0 {
 		t.Error("it outlived its stop")
 	}
 	d.expect(0, "no server named", "hub", "stop", "a")

@@ -68,7 +68,8 @@ func TestInteropImportChangesNothingThatCanBeCalledOrReached(t *testing.T) {
 				after = append(after, word)
 			}
 		}
-		if slices.Sort(after); !slices.Equal(after, slices.Sorted(maps.Keys(before))) {
+		slices.Sort(after)
+		if !slices.Equal(after, slices.Sorted(maps.Keys(before))) {
 			t.Errorf("%s had %v, and has %v", project, before, after)
 		}
 	}

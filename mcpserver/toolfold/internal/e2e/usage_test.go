@@ -65,7 +65,8 @@ func (d *desk) calls(rows int, args ...string) map[string]int {
 	for line := range strings.Lines(out) {
 		var row usage.Row
 		check(d.t, json.Unmarshal([]byte(line), &row))
-		if rows--; row.Calls > 0 {
+		rows--
+		if row.Calls > 0 {
 			got[row.Client+" "+row.ID] += row.Calls
 		}
 		if (row.LastUsed == nil) != (row.Calls == 0) || row.Tokens > row.DefinitionTokens {

@@ -64,7 +64,8 @@ func (c *conn) ask(ctx context.Context, req request, peer upstream.Peer) (reply,
 	defer finished()
 	for {
 		var r reply
-		switch err := c.in.Decode(&r); {
+		err := c.in.Decode(&r)
+		switch {
 		case r.Progress != nil:
 			peer.Progress(*r.Progress)
 		case r.Question != nil:

@@ -33,7 +33,8 @@ func (c *conversation) records(text io.Reader, document bool) error {
 		if errors.Is(err, bufio.ErrBufferFull) {
 			continue
 		}
-		if record := bytes.Trim(line, " \t\r\n\x00"); len(line) > maxLine {
+		record := bytes.Trim(line, " \t\r\n\x00")
+		if len(line) > maxLine {
 			c.Damaged++
 		} else if len(record) > 0 {
 			c.record(record)

@@ -121,7 +121,8 @@ func FuzzRequest(f *testing.F) {
 			req, reply := httptest.NewRequest(method, "/v1/a", strings.NewReader(body)), httptest.NewRecorder()
 			req.URL.RawQuery = query
 			req.Header.Set("Authorization", "Bearer "+token)
-			if s.ServeHTTP(reply, req); reply.Code >= 500 || !json.Valid(reply.Body.Bytes()) {
+			s.ServeHTTP(reply, req)
+			if reply.Code >= 500 || !json.Valid(reply.Body.Bytes()) {
 				t.Errorf("got %d %s", reply.Code, reply.Body)
 			}
 		}

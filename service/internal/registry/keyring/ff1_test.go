@@ -19,7 +19,8 @@ func TestFF1Samples(t *testing.T) {
 		{"7777pqrs777", 36, "0123456789ABCDEFGHI", "XS8A0AZH2AVYALYZUWD"},
 	} {
 		text := []byte(c.plain)
-		if f.encrypt(c.tweak, c.radix, text); string(text) != c.want {
+		f.encrypt(c.tweak, c.radix, text)
+		if string(text) != c.want {
 			t.Errorf("%s with tweak %q: got %s, want %s", c.plain, c.tweak, text, c.want)
 		}
 	}
