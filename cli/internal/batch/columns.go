@@ -51,7 +51,7 @@ func (b *Batch) MatchTitles(ctx context.Context, opts *api.FindOptions) error {
 	for i, title := range missing {
 		missing[i] = strconv.Quote(title)
 	}
-	return fmt.Errorf("--column: no file has a column or key titled %s; correct the title, or give a position such as #3", strings.Join(missing, " or "))
+	return fmt.Errorf("--column: no file has a column or key titled %s; give its whole title, or a position such as #3; `scan --check --column '*=keep' --json` lists the titles", strings.Join(missing, " or "))
 }
 
 // tablesFirst is 0 for the files that are worth trying first.

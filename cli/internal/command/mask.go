@@ -35,7 +35,7 @@ The copy goes to stdout, or to -o, where files' names are masked too.
 Names, dates and addresses stay, unless you add --kinds personal or --column.
 Even then, the copy is not guaranteed to be anonymous.`,
 		Example: "  sigilo mask notes.txt\n  sigilo mask exports -o masked --kinds personal\n" +
-			"  sigilo mask export.csv -o safe.csv --column '*=blank' --column cid=search --column nascimento=year --column cpf=pseudonym",
+			"  sigilo mask export.csv -o safe.csv --kinds personal --column '*=blank' --column cid=search --column nascimento=year --column cpf=pseudonym",
 		Args: cobra.ArbitraryArgs,
 	}
 	cmd := console.Read(env, spec, func(ctx context.Context, how api.MaskOptions, paths []string) error {

@@ -49,7 +49,7 @@ func TestZip(t *testing.T) {
 	if inner := unzipped(members["in.zip"]); members["[CPF]/[CPF].txt"] != "a\nCPF [CPF]" || !maps.Equal(inner, map[string]string{"c.txt": "[CNS]"}) {
 		t.Errorf("got %q and %q", members["[CPF]/[CPF].txt"], inner)
 	}
-	if want := []string{"foto [CPF].png: cannot read an image; export it as text", "in.zip:d.rtf: cannot read an RTF document; save it as DOCX"}; !slices.Equal(report.LeftOut, want) || len(report.Uninspected) != 1 {
+	if want := []string{"foto [CPF].png: cannot read an image; leave it out, or export it as text", "in.zip:d.rtf: cannot read an RTF document; save it as DOCX"}; !slices.Equal(report.LeftOut, want) || len(report.Uninspected) != 1 {
 		t.Errorf("left out %q, and did not inspect %q", report.LeftOut, report.Uninspected)
 	}
 	if _, again := masked(t, output, api.MaskOptions{}); total(again) > 0 || again.Uninspected != nil {

@@ -38,7 +38,7 @@ func main() {
 		os.Exit(2)
 	}
 	p.finish()
-	fmt.Printf("%sWrote %s. Next: cd %[2]s && make demo && make test\n", report, p.dir)
+	fmt.Printf("%sWrote %s. Next: cd %[2]s && make demo, and read its README.md\n", report, p.dir)
 }
 
 type project struct{ name, module, dir, openAPI, only string }

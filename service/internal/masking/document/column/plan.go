@@ -62,7 +62,7 @@ func (p *Plan) ColumnlessError() error {
 	if !p.NeedsColumns() {
 		return nil
 	}
-	return api.Errorf(api.CodeUnreadable, "it has no columns or keys for the title * to stand for; mask it apart, or give its format")
+	return api.Errorf(api.CodeUnreadable, "it has no columns or keys for the title * to stand for; mask it separately without that rule, or give its format")
 }
 
 // HasColumns reports whether Start was called.

@@ -27,6 +27,7 @@ const HeadSize = charset.HeadSize
 const (
 	asText   = "export it as text"
 	unpack   = "unpack it first"
+	leaveOut = "leave it out, or export it as text"
 	anImage  = "an image"
 	recorded = "sound or video"
 )
@@ -42,13 +43,13 @@ var signatures = []struct {
 	{0, "\xD0\xCF\x11\xE0", "an old or password-protected Office file", "save it as XLSX or DOCX, without a password"},
 	{0, "\xFF\xFE\x00\x00", "UTF-32 text", "save it as UTF-8"},
 	{0, "\x00\x00\xFE\xFF", "UTF-32 text", "save it as UTF-8"},
-	{0, "\x89PNG", anImage, asText},
-	{0, "\xFF\xD8\xFF", anImage, asText},
-	{0, "GIF87a", anImage, asText},
-	{0, "GIF89a", anImage, asText},
-	{0, "II*\x00", anImage, asText},
-	{0, "MM\x00*", anImage, asText},
-	{8, "WEBPVP8", anImage, asText},
+	{0, "\x89PNG", anImage, leaveOut},
+	{0, "\xFF\xD8\xFF", anImage, leaveOut},
+	{0, "GIF87a", anImage, leaveOut},
+	{0, "GIF89a", anImage, leaveOut},
+	{0, "II*\x00", anImage, leaveOut},
+	{0, "MM\x00*", anImage, leaveOut},
+	{8, "WEBPVP8", anImage, leaveOut},
 	{128, "DICM\x02\x00", "a DICOM image", asText},
 	{0, "OggS\x00", recorded, asText},
 	{8, "WAVEfmt", recorded, asText},
@@ -68,7 +69,7 @@ var signatures = []struct {
 	{0, "<stata_dta>", "a Stata file", "export it as CSV"},
 	{12, "\xC2\xEA\x81\x60", "a SAS data set", "export it as CSV"},
 	{0, "!BDN", "an Outlook mailbox", "export its mails as EML"},
-	{4, "ftypheic", anImage, asText},
+	{4, "ftypheic", anImage, leaveOut},
 	{4, "ftypisom", recorded, asText},
 	{4, "ftypmp42", recorded, asText},
 }

@@ -68,6 +68,9 @@ func (e *Env) describe(op *api.Operation) error {
 	if e.JSON {
 		return e.PrintJSON(found{op.Name, op.Scope, op.Summary, run, api.SchemaOptions{}.Object(op.Fields())})
 	}
+	if op.Scope == api.ScopeWrite {
+		run += ", or sigilo-mcp call " + op.Name + " JSON"
+	}
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s (%s): %s\nRun with %s\n", op.Name, op.Scope, op.Summary, run)
 	for _, f := range op.Fields() {
