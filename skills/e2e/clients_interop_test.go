@@ -19,7 +19,7 @@ func TestInteropTheInspectorListsAndCallsTheTools(t *testing.T) {
 	inspect := func(args ...string) string {
 		return user.Must("mcp-inspector", append([]string{"--cli", "sigilo-mcp", "-e", "SIGILO_HOME=" + user.Home}, args...)...)
 	}
-	if out := inspect("--method", "tools/list"); strings.Count(out, `"inputSchema"`) != 7 {
+	if out := inspect("--method", "tools/list"); strings.Count(out, `"inputSchema"`) != 8 {
 		t.Errorf("tools/list: %s", out)
 	}
 	out := inspect("--method", "tools/call", "--tool-name", "register_patient", "--tool-arg", "name=Fulano de Tal", "--tool-arg", "cpf=529.982.247-25")
