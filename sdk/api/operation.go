@@ -107,10 +107,9 @@ func declare[In, Out any](op Operation) *Operation {
 	return &op
 }
 
-// mustBeCarried panics on an operation that could not travel whole, so that
+// mustBeCarried panics on an input that could not travel whole, so that
 // every program and test fails as it starts, and no request ever does.
 func (op *Operation) mustBeCarried() {
-	ShapeOf(op.Out)
 	if err := errors.Join(ShapeOf(op.In).CheckInput(), op.checkPlaces()); err != nil {
 		panic(fmt.Sprintf("api: cannot declare %s: %v", op.Name, err))
 	}

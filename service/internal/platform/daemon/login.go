@@ -4,7 +4,6 @@ import (
 	"context"
 	"os"
 	"os/user"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -69,7 +68,9 @@ func localName() string {
 
 // looksPersonal reports whether a name may be a personal number, by which some
 // organisations log people in. It should stay out of the log and the audit.
-func looksPersonal(name string) bool { return regexp.MustCompile(`(\d.*){6}`).MatchString(name) }
+func looksPersonal(name string) bool {
+	return len(slices.DeleteFunc([]rune(name), func(r rune) bool { return r < '0' || r > '9' })) >= 6
+}
 
 func scopeNames() []string {
 	var names []string

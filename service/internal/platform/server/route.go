@@ -63,7 +63,10 @@ func Filter[In, Out any](s *Server, op api.Filter[In, Out], do func(context.Cont
 	})
 }
 
-var textAfterField = regexp.MustCompile(`}[^/:]`)
+var (
+	textAfterField = regexp.MustCompile(`}[^/:]`)
+	echoPath       = strings.NewReplacer(":", `\:`, "{", ":", "}", "")
+)
 
 // route is the one way in: who is asking, whether they may, and what for.
 func route[In any](s *Server, op *api.Operation, handle func(context.Context, echo.Context, In) error) {
@@ -71,8 +74,7 @@ func route[In any](s *Server, op *api.Operation, handle func(context.Context, ec
 		panic("server: in the path of " + op.Name + ", only / or : may follow a {field}")
 	}
 	s.operations = append(s.operations, op)
-	path := strings.NewReplacer(":", `\:`, "{", ":", "}", "").Replace(op.Path)
-	s.echo.Add(op.Method, path, func(c echo.Context) error {
+	s.echo.Add(op.Method, echoPath.Replace(op.Path), func(c echo.Context) error {
 		c.Set(keyOperation, op.Name)
 		who, err := s.authenticate(c)
 		if err != nil {
