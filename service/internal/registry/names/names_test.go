@@ -23,7 +23,8 @@ func TestSimilar(t *testing.T) {
 	for want, pairs := range map[bool]string{
 		true: `Luis=Luiz;Teresa=Thereza;Felipe=Phelippe;Valter=Walter;Cátia=Katya;Elena=Helena;Willian=Wiliam;Gonçalves=Gonsalves;
 			Sliva=Silva;Fernada=Fernanda;Felipe=Filipe;Maria Aparecida=Maria A.;Maria A.=Maria Aparecida;Maria da Silva=Maria Silva;
-			Ana Elisa=Ana E. Lima;Sant'Ana=Ana Sant'Ana;da=Ana da Silva;Mariana Mariane=Mariane Marina`,
+			Ana Elisa=Ana E. Lima;Sant'Ana=Ana Sant'Ana;da=Ana da Silva;Mariana Mariane=Mariane Marina;
+			Ana S. Santos=Ana Santos dos Santos;Ana Sousa Souza=Ana Souza Souza`,
 		false: `Luis=Lucas;Luis=Luisa;Maria=Mario;Mara=Nara;Luis=Ana L.;Maria Aparecida=M. A. Lima;Maria Aparecida=Maria Alves;
 			Ana A.=Ana Lima;Ana Elisa=Ana Costa e Silva;Ana Alves Amaral=Ana A.;Ana D.=Ana da Silva`,
 	} {

@@ -62,7 +62,7 @@ func (q Query) Terms() (terms [][]string) {
 // Matches reports whether the query finds a name. Initials alone never do, and each
 // of the name's words answers for only one of the query's.
 func (q Query) Matches(name string) bool {
-	words := IndexWords(name)
+	words := allWords(name)
 	if !slices.ContainsFunc(q.exact, func(word string) bool { return !slices.Contains(words, word) }) {
 		return true
 	}

@@ -42,12 +42,18 @@ func appendFolded(dst []byte, r rune) []byte {
 
 // IndexWords lets both "ana" and "santana" find Sant'Ana.
 func IndexWords(name string) []string {
-	words := Words(name)
-	if joined := strings.Map(dropApostrophe, name); joined != name {
-		words = append(words, Words(joined)...)
-	}
+	words := allWords(name)
 	slices.Sort(words)
 	return slices.Compact(words)
+}
+
+// allWords keeps a word as often as the name repeats it.
+func allWords(name string) []string {
+	words := Words(name)
+	if joined := strings.Map(dropApostrophe, name); joined != name {
+		return append(words, slices.DeleteFunc(Words(joined), func(word string) bool { return slices.Contains(words, word) })...)
+	}
+	return words
 }
 
 func dropApostrophe(r rune) rune {
