@@ -80,7 +80,7 @@ func (all scores) add(labels, found []span) {
 	}
 }
 
-func logMistakes(t *testing.T, what, text string, spans, others []span) {
+func logMistakes(t testing.TB, what, text string, spans, others []span) {
 	for _, s := range spans {
 		if *showMistakes && !slices.Contains(others, s) {
 			t.Logf("%s %s: %q", what, s.kind, text[max(0, s.start-30):s.start]+"⟦"+text[s.start:s.end]+"⟧"+text[s.end:min(len(text), s.end+25)])
@@ -93,8 +93,11 @@ func TestNotes(t *testing.T) {
 	t.Run("blind", func(t *testing.T) { scoreNotes(t, "blind-*.txt", 0.90, 0.97, 0.90) })
 }
 
+// BenchmarkBlindNotes logs the scores on the notes that nothing was tuned on.
+func BenchmarkBlindNotes(b *testing.B) { scoreNotes(b, "blind-*.txt", 0.90, 0.97, 0.90) }
+
 // scoreNotes holds some files to the least F1 for names, dates and addresses.
-func scoreNotes(t *testing.T, pattern string, floors ...float64) {
+func scoreNotes(t testing.TB, pattern string, floors ...float64) {
 	paths, _ := filepath.Glob("testdata/notes/" + pattern)
 	total := scores{}
 	for _, path := range paths {
