@@ -3,7 +3,6 @@ package sdk
 import (
 	"context"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"example.com/sigilo.git/sdk/api"
@@ -15,11 +14,11 @@ import (
 type idleTimer struct {
 	cancel  context.CancelCauseFunc
 	timeout time.Duration
-	alive   atomic.Pointer[func() bool] // if it returns true, the timer starts again
 
 	mu     sync.Mutex
 	timer  *time.Timer
-	pauses int // how many are in progress
+	pauses int         // how many are in progress
+	alive  func() bool // if it is set and returns true, the timer starts again
 }
 
 func withIdleTimer(ctx context.Context, timeout time.Duration) (context.Context, *idleTimer) {
@@ -32,7 +31,10 @@ func withIdleTimer(ctx context.Context, timeout time.Duration) (context.Context,
 }
 
 func (t *idleTimer) expire() {
-	if alive := t.alive.Load(); alive != nil && (*alive)() {
+	t.mu.Lock()
+	alive := t.alive
+	t.mu.Unlock()
+	if alive != nil && alive() {
 		t.addPauses(0)
 		return
 	}

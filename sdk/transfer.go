@@ -94,13 +94,21 @@ func (t *transfer) attempt(op *api.Operation, in any, src io.Reader, pumped chan
 
 	if t.embedded == nil {
 		start := time.Now()
-		t.idle.alive.Store(new(func() bool { return time.Since(start) < maxWait && t.serviceIsAlive() }))
+		t.idle.extendWhile(func() bool { return time.Since(start) < maxWait && t.serviceIsAlive() })
 	}
 	return t.client.send(op, req, func(resp *http.Response) error {
-		t.idle.alive.Store(nil) // the reply has begun, so silence counts again
+		t.idle.extendWhile(nil) // the reply has begun, so silence counts again
 		resp.Body = readCloser{counter{resp.Body, &t.received}, resp.Body}
 		return read(resp)
 	})
+}
+
+// extendWhile has the timer start again, in place of cancelling, each time that
+// alive returns true. A nil alive ends that.
+func (t *idleTimer) extendWhile(alive func() bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.alive = alive
 }
 
 // serviceIsAlive tells a long job from a dead service. Behind a proxy, nothing
