@@ -228,7 +228,10 @@ func (f atEnd) Read([]byte) (int, error) {
 func peakMemory(b *testing.B, pid int) []float64 {
 	_, own := harness.Memory(b, pid)
 	peaks := []float64{own}
-	children, _ := exec.Command("pgrep", "-P", strconv.Itoa(pid)).Output() // it fails if there are none
+	children, err := exec.Command("pgrep", "-P", strconv.Itoa(pid)).Output()
+	if err != nil {
+		b.Errorf("pgrep found no embedded service: %v", err)
+	}
 	for child := range strings.FieldsSeq(string(children)) {
 		pid, _ := strconv.Atoi(child)
 		_, peak := harness.Memory(b, pid)
